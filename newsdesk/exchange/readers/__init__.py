@@ -1,0 +1,27 @@
+"""Reads articles from every supported format. Nothing here imports Django."""
+
+from newsdesk.exchange.readers.formats import FileOutline, outline, read_articles
+from newsdesk.exchange.readers.results import (
+    AmbiguousDates,
+    BadRow,
+    BadValue,
+    ReadOptions,
+    Result,
+    Row,
+    Skipped,
+    UnreadableFile,
+)
+
+__all__ = [
+    "AmbiguousDates",
+    "BadRow",
+    "BadValue",
+    "FileOutline",
+    "ReadOptions",
+    "Result",
+    "Row",
+    "Skipped",
+    "UnreadableFile",
+    "outline",
+    "read_articles",
+]

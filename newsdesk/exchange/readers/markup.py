@@ -1,0 +1,77 @@
+"""HTML, and the XML that agencies write stories in, as plain paragraphs."""
+
+import re
+
+from lxml import etree
+
+_PARAGRAPHS = frozenset(
+    {"address", "article", "aside", "block", "blockquote", "bq", "caption", "dd", "details", "div", "dl", "dt"}
+    | {"figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hl1", "hl2", "hr", "li"}
+    | {"main", "media-caption", "ol", "p", "pre", "section", "summary", "table", "ul"}
+)
+_LINES = frozenset({"br", "tr"})
+_CELLS = frozenset({"td", "th"})
+_NOT_TEXT = frozenset(
+    {"iframe", "media-metadata", "media-object", "nav", "noscript", "object", "script", "select", "style", "svg"}
+    | {"template", "title"}
+)
+_BLANK_LINES = re.compile(r"\n{3,}")
+
+
+class _Paragraphs:
+    """A target for lxml's parsers. It builds no tree, so no depth of nesting loses text."""
+
+    def __init__(self) -> None:
+        self.pieces: list[str] = []
+        self.hidden = 0
+        self.preformatted = 0
+
+    def start(self, tag: str, attributes: object) -> None:
+        self._mark(tag, 1)
+
+    def end(self, tag: str) -> None:
+        self._mark(tag, -1)
+
+    def data(self, text: str) -> None:
+        if not self.hidden:
+            self.pieces.append(text if self.preformatted else text.replace("\n", " "))
+
+    def close(self) -> str:
+        lines = (" ".join(line.split()) for line in "".join(self.pieces).split("\n"))
+        return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
+
+    def _mark(self, tag: str, step: int) -> None:
+        name = tag.rpartition("}")[2].rpartition(":")[2]
+        if name in _PARAGRAPHS:
+            self.pieces.append("\n\n")
+            self.preformatted += step * (name == "pre")
+        elif name in _NOT_TEXT:
+            self.hidden += step
+        elif step > 0 and name in _LINES:
+            self.pieces.append("\n")
+        elif name in _CELLS:
+            self.pieces.append(" ")
+
+
+def html_to_text(html: str) -> str:
+    """The readable text, with an empty line between paragraphs."""
+    if not html.strip():
+        return ""
+    parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
+    parser.feed(html.replace("\0", "").encode(errors="replace"))
+    return parser.close()
+
+
+def element_to_text(element: etree._Element) -> str:
+    """The same for XHTML or NITF that is already parsed."""
+    paragraphs = _Paragraphs()
+    for event, node in etree.iterwalk(element, events=("start", "end")):
+        if event == "end":
+            if isinstance(node.tag, str):
+                paragraphs.end(node.tag)
+            if node is not element:
+                paragraphs.data(node.tail or "")
+        elif isinstance(node.tag, str):
+            paragraphs.start(node.tag, None)
+            paragraphs.data(node.text or "")
+    return paragraphs.close()

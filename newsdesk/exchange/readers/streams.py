@@ -1,0 +1,87 @@
+"""From the bytes that arrive to bytes or lines that can be read more than once."""
+
+import gzip
+import io
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
+from typing import IO
+
+from newsdesk.exchange.readers import limits
+from newsdesk.exchange.readers.results import UnreadableFile
+
+_SAMPLE_BYTES = 200_000
+
+
+def size_of(stream: IO[bytes]) -> int:
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
+    return size
+
+
+def head_of(stream: IO[bytes], size: int) -> bytes:
+    stream.seek(0)
+    head = stream.read(size)
+    stream.seek(0)
+    return head
+
+
+@contextmanager
+def unpacked(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The file's content as a seekable stream, out of its gzip wrapping if it has one."""
+    with ExitStack() as stack:
+        if not stream.seekable():
+            copy = stack.enter_context(TemporaryFile())
+            shutil.copyfileobj(stream, copy)
+            stream = copy
+        if head_of(stream, 2) == b"\x1f\x8b":
+            content = stack.enter_context(TemporaryFile())
+            _gunzip(stream, content)
+            stream = content
+        limits.check_size(size_of(stream), limits.FILE_BYTES, "one file")
+        yield stream
+
+
+def _gunzip(packed: IO[bytes], content: IO[bytes]) -> None:
+    try:
+        with gzip.GzipFile(fileobj=packed, mode="rb") as archive:
+            while block := archive.read(limits.MB):
+                content.write(block)
+                limits.check_compression(packed.tell(), content.tell())
+                limits.check_size(content.tell(), limits.FILE_BYTES, "one file")
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise UnreadableFile("The gzip file is damaged or cut short.") from None
+
+
+def encoding_of(stream: IO[bytes]) -> str:
+    """The encoding of a text file that does not declare one."""
+    import chardet
+
+    # An archive's first accent may come after megabytes of ASCII, so the sample is the parts that have one.
+    sample = bytearray()
+    stream.seek(0)
+    while len(sample) < _SAMPLE_BYTES and (block := stream.read(4096) + stream.readline(limits.MB)):
+        if not sample or not block.isascii():
+            sample += block
+    encoding = chardet.detect(bytes(sample), prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise UnreadableFile("The file is not text, nor a spreadsheet that Newsdesk can read.")
+    return encoding
+
+
+def lines_of(stream: IO[bytes], encoding: str, limit: int = limits.ROW_CHARACTERS) -> Iterator[str]:
+    """Every line from the start. Bytes that the encoding lacks become surrogates, so that only their row fails."""
+    stream.seek(0)
+    text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    try:
+        while line := text.readline(limit + 1):
+            if len(line) > limit:
+                raise UnreadableFile(f"The file has a line of over {limit:,} characters, which is the limit.")
+            yield line.lstrip("\ufeff")
+    except UnicodeError:
+        raise UnreadableFile(f"The file starts as {encoding} text, but is damaged or cut short.") from None
+    finally:
+        if not stream.closed:
+            text.detach()
