@@ -1,0 +1,32 @@
+"""`newsdesk COMMAND`: Django's commands, on a data folder that is ready."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from newsdesk import home
+
+NEEDS_NO_TABLES = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "migrate"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsdesk.settings")
+    arguments = sys.argv[1:] or ["help"]
+    if arguments[0] == "serve" and "--demo" in arguments:
+        home.switch_to_demo()
+    try:
+        django.setup()
+        if settings.EMBEDDED_DATABASE and NEEDS_NO_TABLES.isdisjoint({arguments[0], arguments[-1]}):
+            home.prepare_database()
+        execute_from_command_line(["newsdesk", *arguments])
+    except ImproperlyConfigured as problem:
+        sys.exit(str(problem))
+    except OperationalError as problem:
+        sys.exit(f"The database cannot be used: {' '.join(str(problem).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)

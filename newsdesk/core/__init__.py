@@ -1,0 +1,1 @@
+"""Desks, people and their roles, background jobs and the event log."""

@@ -1,0 +1,36 @@
+"""What all of Newsdesk's commands share."""
+
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from newsdesk.core.desks import desk_named
+from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Desk
+
+
+class DeskCommand(BaseCommand):
+    """Takes `--desk`, hands `handle` that desk, and ends on a refusal with its one sentence."""
+
+    # The checks import every view, which a command has no use for.
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {"--settings", "--pythonpath", "--version", "--no-color", "--force-color"}
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--desk", default=Desk.DEFAULT_SLUG, metavar="SLUG", help="the desk to work on")
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options | {"desk": desk_named(options["desk"])})
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from refusal
+        except OSError as problem:
+            if not problem.filename:
+                raise
+            raise CommandError(f"{problem.filename}: {problem.strerror}.") from problem
+
+    def say(self, message: str) -> None:
+        """Progress and messages go to standard error, so that results can be piped."""
+        self.stderr.write(message, style_func=str)

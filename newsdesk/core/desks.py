@@ -1,0 +1,29 @@
+"""Finding desks, and a person's role on them."""
+
+from django.db.models import F, Value
+
+from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Desk, Role, User
+
+
+def default_desk() -> Desk:
+    return Desk.objects.get_or_create(slug=Desk.DEFAULT_SLUG, defaults={"name": "Main desk"})[0]
+
+
+def desk_named(slug: str) -> Desk:
+    if slug == Desk.DEFAULT_SLUG:
+        return default_desk()
+    if desk := Desk.objects.filter(slug__iexact=slug).first():
+        return desk
+    known = ", ".join(Desk.objects.values_list("slug", flat=True)) or Desk.DEFAULT_SLUG
+    raise Refusal(f"There is no desk “{slug}”; the desks are: {known}.")
+
+
+def roles_of(user: User) -> dict[Desk, Role]:
+    """Every desk that this person may open, the oldest first."""
+    if user.is_superuser:
+        desks = Desk.objects.annotate(role=Value(Role.ADMIN.value))
+    else:
+        desks = Desk.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
+    roles = {desk: Role(desk.role) for desk in desks}
+    return {default_desk(): Role.ADMIN} if user.is_superuser and not roles else roles

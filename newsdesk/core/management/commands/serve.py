@@ -1,0 +1,53 @@
+import os
+import secrets
+import signal
+from typing import Any
+
+import waitress
+from django.conf import settings
+from django.core.management import call_command
+from django.core.management.base import CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
+
+from newsdesk import embedded
+from newsdesk.core.commands import DeskCommand
+from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Desk, User
+
+
+class Command(DeskCommand):
+    help = "Serve the site. Without Redis, also run the worker and the scheduler."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="use made-up stories, in a data folder of their own")
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", default=8000, type=int)
+
+    def handle(self, *, desk: Desk, demo: bool, host: str, port: int, **options: Any) -> None:
+        try:
+            server: Any = waitress.create_server(get_wsgi_application(), host=host, port=port, threads=8, ident="")
+        except (OSError, ValueError) as problem:
+            raise Refusal(f"Cannot listen on {host}:{port} ({problem}); choose another with --port.") from problem
+        if demo:
+            call_command("load_demo", stderr=self.stderr)
+        get_resolver().check()
+        if not settings.REDIS_URL:
+            embedded.start()
+        port = getattr(server, "effective_port", port)
+        self.stdout.write(f"Newsdesk is at http://{host}:{port}{desk.prefix}/")
+        if demo or not User.objects.exists():
+            self.stdout.write(f"Sign in as admin with the password {_new_admin_password()}")
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        server.run()
+        # Jobs are leased rows that the next start takes up, so there is no need to wait for the worker's threads.
+        os._exit(0)
+
+
+def _new_admin_password() -> str:
+    password = secrets.token_urlsafe(12)
+    admin, _ = User.objects.get_or_create(username="admin", defaults={"is_superuser": True})
+    admin.set_password(password)
+    admin.save()
+    return password

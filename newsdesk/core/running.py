@@ -1,0 +1,84 @@
+"""Doing one job, under a lease that is renewed for as long as its process lives."""
+
+import logging
+import threading
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Job
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=30)
+HEARTBEAT_SECONDS = 1.0
+
+
+class Cancelled(Exception):
+    """The job was cancelled, or has passed to another worker."""
+
+
+class Run:
+    """A job in the hands of its function."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.desk = job.desk
+        # The attempt's number is the lease: once another worker takes over, these updates match no row.
+        self._row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
+        self._cancelled = threading.Event()
+        self._ended = threading.Event()
+
+    def report(self, progress: float, message: str) -> None:
+        """Say how far the work is, from 0 to 1. Costs no query, and raises `Cancelled` when the job must stop."""
+        self.job.progress, self.job.message = progress, message
+        if self._cancelled.is_set():
+            raise Cancelled
+
+    def perform(self) -> None:
+        threading.Thread(target=self._heartbeat, daemon=True).start()
+        state, message = Job.State.FAILED, "Stopped before it finished."
+        try:
+            summary = import_string(settings.JOBS[self.job.name])(self, **self.job.arguments)
+            state, message = Job.State.DONE, summary or ""
+        except Cancelled:
+            state, message = Job.State.CANCELLED, ""
+        except Refusal as refusal:
+            message = str(refusal)
+        except Exception as error:
+            log.exception("Job %s (%s) failed", self.job.pk, self.job.name)
+            message = f"{type(error).__name__}: {error}"
+        finally:
+            self._ended.set()
+            progress = 1 if state == Job.State.DONE else self.job.progress
+            self._row.update(state=state, message=message, progress=progress, finished=timezone.now())
+
+    def _heartbeat(self) -> None:
+        while not self._ended.wait(HEARTBEAT_SECONDS):
+            try:
+                self._row.update(
+                    overdue_at=timezone.now() + LEASE, progress=self.job.progress, message=self.job.message
+                )
+                if not self._row.filter(cancel_requested=False).exists():
+                    self._cancelled.set()
+            except DatabaseError:
+                # The next beat reconnects; the lease outlasts a restart of the database.
+                with suppress(DatabaseError):
+                    connection.close()
+        connection.close()
+
+
+def run(job_id: int) -> None:
+    """Do the job, unless another worker has claimed it. Its function may return a sentence that sums it up."""
+    now = timezone.now()
+    claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+        state=Job.State.RUNNING, attempts=F("attempts") + 1, started=now, overdue_at=now + LEASE
+    )
+    if claimed:
+        Run(Job.objects.select_related("desk").get(pk=job_id)).perform()

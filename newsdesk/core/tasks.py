@@ -1,0 +1,28 @@
+import subprocess
+import sys
+
+from celery import shared_task
+from django.conf import settings
+
+from newsdesk.core import jobs, running
+from newsdesk.core.models import Job
+
+
+@shared_task
+def run_job(job_id: int) -> None:
+    heavy = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, name__in=settings.HEAVY_JOBS)
+    if not settings.REDIS_URL and heavy.exists():
+        # The embedded worker shares the site's interpreter, where editors would wait for it.
+        subprocess.run([sys.executable, "-m", "newsdesk", "run_job", str(job_id)], cwd=settings.IMPORT_ROOT)
+    else:
+        running.run(job_id)
+
+
+@shared_task
+def sweep() -> None:
+    jobs.sweep()
+
+
+@shared_task
+def forget_old_jobs() -> None:
+    jobs.forget_old()

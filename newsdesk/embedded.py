@@ -1,0 +1,32 @@
+"""The Celery worker and scheduler as threads of `serve`, for an installation without Redis."""
+
+import threading
+
+from celery.beat import Service
+from celery.worker import WorkController
+from django.conf import settings
+
+from newsdesk.celery import app
+
+# Most of these wait on feeds and webhook receivers; only one classifies at a time.
+WORKER_THREADS = 16
+
+
+def start() -> None:
+    settings.SEND_MESSAGES = True
+    app.loader.import_default_modules()
+    worker = WorkController(
+        app=app,
+        hostname="embedded",
+        pool_cls="threads",
+        concurrency=WORKER_THREADS,
+        queues=["celery", "training"],
+        # With a limit, the memory transport pauses for two seconds whenever it is reached.
+        prefetch_multiplier=0,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    beat = Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler")
+    threading.Thread(target=worker.start, name="worker", daemon=True).start()
+    threading.Thread(target=beat.start, name="beat", daemon=True).start()

@@ -1,0 +1,47 @@
+"""The data folder, `NEWSDESK_HOME`, which holds the embedded database and the generated secret key."""
+
+import os
+import secrets
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def folder() -> Path:
+    path = Path(os.environ.get("NEWSDESK_HOME") or user_data_path("newsdesk")).expanduser().absolute()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as problem:
+        raise ImproperlyConfigured(f"The data folder {path} cannot be made: {problem.strerror}.") from problem
+    return path
+
+
+def switch_to_demo() -> None:
+    """Keep the made-up stories away from real data, wherever that is stored."""
+    os.environ["NEWSDESK_HOME"] = str(folder() / "demo")
+    os.environ["DATABASE_URL"] = os.environ["REDIS_URL"] = ""
+
+
+def secret_key() -> str:
+    path = folder() / "secret-key"
+    with FileLock(folder() / "secret-key.lock"):
+        path.touch(mode=0o600)
+        if not path.read_text():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()
+
+
+def prepare_database() -> None:
+    # Two commands may meet an empty folder at the same moment.
+    with FileLock(folder() / "database.lock"):
+        # Made here so that only its owner can read it, even in a folder that others can.
+        if not (database := Path(connection.settings_dict["NAME"])).exists():
+            database.touch(mode=0o600)
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)

@@ -1,0 +1,1 @@
+"""Training, promotion, reports and tuning."""

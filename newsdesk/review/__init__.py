@@ -1,0 +1,1 @@
+"""Claims, decisions and auto-filing."""

@@ -1,0 +1,1 @@
+"""Model versions, the live model, and suggestions with their rules."""

@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("newsdesk.core.urls")),
+    path("", include("newsdesk.taxonomy.urls")),
+    path("", include("newsdesk.review.urls")),
+    path("", include("newsdesk.learning.urls")),
+    path("", include("newsdesk.exchange.urls")),
+    path("api/v1/", include("newsdesk.api.urls")),
+]

@@ -1,0 +1,25 @@
+"""A value for each variable part of an address. Parts named `…_id` or `…_key` are records of the cast's desk."""
+
+from newsdesk.core import jobs
+
+SAMPLES = {}
+
+
+def sample(maker):
+    SAMPLES[maker.__name__] = maker
+    return maker
+
+
+@sample
+def article_id(cast):
+    return cast.fixture("new_article")().pk
+
+
+@sample
+def category_key(cast):
+    return cast.fixture("categories").oil.key
+
+
+@sample
+def job_id(cast):
+    return jobs.queue(cast.desk, "sample").pk
