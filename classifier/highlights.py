@@ -1,0 +1,89 @@
+"""Finds given words and phrases in a document: to highlight them, or as a new category's keywords."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from classifier.conditions import WordCondition
+from classifier.inputs import Document
+from classifier.rules import Rule
+from classifier.words import analyzer
+
+Span = tuple[int, int]
+MOST_KEYWORDS_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """Half-open character ranges, in order and not overlapping."""
+
+    title: tuple[Span, ...]
+    body: tuple[Span, ...]
+
+
+class _Phrases:
+    """Words and phrases to look for in any of their forms, whatever punctuation or numbers stand between."""
+
+    def __init__(self, phrases: Iterable[str], language: str) -> None:
+        self._analyzer = analyzer(language)
+        self._by_first_term: dict[str, list[tuple[list[str], str]]] = {}
+        for phrase in dict.fromkeys(phrases):
+            if terms := [term for term, _, _ in self._terms(phrase)]:
+                self._by_first_term.setdefault(terms[0], []).append((terms, phrase))
+
+    def _terms(self, text: str) -> list[tuple[str, int, int]]:
+        # Numbers and single letters are no features, but "Formula 1" and "vitamin D" are fair keywords.
+        words = self._analyzer.words(text)
+        return [(w.term or w.spelling.casefold(), w.start, w.end) for w in words if w.term or w.spelling.isalnum()]
+
+    def find(self, text: str) -> Iterator[tuple[str, Span]]:
+        words = self._terms(text) if self._by_first_term else []
+        for position, (term, start, _) in enumerate(words):
+            for terms, phrase in self._by_first_term.get(term, ()):
+                run = words[position : position + len(terms)]
+                if [word[0] for word in run] == terms:
+                    yield phrase, (start, run[-1][2])
+
+
+def spans(document: Document, words: Iterable[str], language: str) -> Spans:
+    """Where any form of these words or phrases stands in the title and the body."""
+    phrases = _Phrases(words, language)
+    return Spans(_merged(phrases.find(document.title)), _merged(phrases.find(document.body)))
+
+
+def _merged(found: Iterable[tuple[str, Span]]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for _, (start, end) in found:
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return tuple(merged)
+
+
+def keyword_rules(
+    documents: Iterable[Document], keywords: Mapping[str, Sequence[str]], language: str
+) -> list[dict[str, Rule]]:
+    """For each document, a rule for every category whose keywords it mentions. Each is read once."""
+    categories: dict[str, list[str]] = {}
+    for category, entries in keywords.items():
+        for keyword in entries:
+            categories.setdefault(keyword.strip(), []).append(category)
+    phrases, results = _Phrases(categories, language), []
+    for document in documents:
+        met: dict[str, dict[str, WordCondition]] = {}
+        for in_title, text in ((True, document.title), (False, document.body)):
+            for keyword, (start, end) in phrases.find(text):
+                condition = WordCondition(keyword, "title" if in_title else "text", found=text[start:end])
+                for category in categories[keyword]:
+                    conditions = met.setdefault(category, {})
+                    if len(conditions) < MOST_KEYWORDS_SHOWN and all(
+                        earlier.found.casefold() != condition.found.casefold() for earlier in conditions.values()
+                    ):
+                        conditions.setdefault(keyword, condition)
+        results.append({category: Rule(tuple(found.values()), True, 0, 0) for category, found in met.items()})
+    return results
+
+
+def keyword_rule(document: Document, keywords: Sequence[str], language: str) -> Rule | None:
+    """A rule written by the desk, if the document mentions any of the keywords."""
+    return keyword_rules([document], {"": keywords}, language)[0].get("")

@@ -1,0 +1,143 @@
+"""Finds the words in a text and the term that each counts as.
+
+A text is split at white space into chunks, and everything else is a function of one chunk. So each distinct chunk
+is analysed once, and counting, highlighting and keyword matching cannot disagree.
+"""
+
+import html
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from classifier.languages import stemmer
+
+LEAD_LENGTH = 500
+LONGEST_WORD = 60
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
+_SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad]--{_UNSPACED}]"
+_PIECE = regex.compile(
+    rf"""(?P<unspaced>[{_UNSPACED}&&[\p{{L}}\p{{M}}]]+)
+    | (?P<word>
+        [A-Za-z](?:\.[A-Za-z](?!{_SPACED}))+\.?             # U.S.
+        | {_SPACED}+(?:(?<=\p{{L}})[-‐‑](?=\d){_SPACED}+    # F-35
+                     | &(?=\p{{L}}(?!{_SPACED})){_SPACED})?  # AT&T
+    )
+    | (?P<pause>[^-‐‑])""",
+    regex.VERBOSE | regex.V1,
+)
+_DEBRIS = re.compile(r"&(?:amp;)*#?\w+;|&(?:quot|amp|nbsp|lt|gt)\b|\\u[0-9a-f]{4}|(?:https?://|www\.)[!-~]+")
+_MOJIBAKE = re.compile("[ÂÃÐÑâ][^\x00-\x7f]")
+_LEFTOVERS = frozenset({"quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip"})
+_PLAIN = re.compile(r"([A-Za-z]{2,60})([,.:;]?)").fullmatch
+_CHUNK = re.compile(r"\S+")
+_REST_OF_CHUNK = re.compile(rf"\S{{0,{LONGEST_WORD}}}(?!\S)")
+
+
+class Word(NamedTuple):
+    """A word, or with an empty `term` something that ends a phrase, such as a comma or a number."""
+
+    term: str
+    spelling: str
+    start: int
+    end: int
+
+
+class Analyzer:
+    """Turns chunks into words. Safe to share between threads."""
+
+    def __init__(self, language: str, algorithm: str = "snowball") -> None:
+        self._stem = stemmer(language, algorithm)
+        self._lock = threading.Lock()
+        self.term = lru_cache(maxsize=200_000)(self._term)
+        self._remembered = lru_cache(maxsize=100_000)(self.analyze)
+
+    def _term(self, spelling: str) -> str:
+        folded = spelling.casefold()
+        if not folded.isascii():
+            folded = unicodedata.normalize("NFKC", folded).translate({0xAD: None, 0x2010: "-", 0x307: None})
+        if not 1 < len(folded) <= LONGEST_WORD or folded.isnumeric() or folded in _LEFTOVERS:
+            return ""
+        if not folded.isalpha() and folded.isascii():
+            return folded.rstrip(".").replace("-", "")
+        with self._lock:
+            return self._stem(folded)
+
+    def analyze(self, chunk: str) -> tuple[Word, ...]:
+        """The words of one chunk, with positions inside it."""
+        if plain := _PLAIN(chunk):
+            word = Word(self.term(plain[1]), plain[1], 0, plain.end(1))
+            return (word, Word("", "", word.end, word.end)) if plain[2] else (word,)
+        clean, origins = _cleaned(chunk)
+        words = self._pieces(clean)
+        if origins is None:
+            return tuple(words)
+        return tuple(
+            Word(term, chunk[origins[start] : origins[end]], origins[start], origins[end])
+            for term, _, start, end in words
+        )
+
+    def _pieces(self, text: str) -> Iterator[Word]:
+        for piece in _PIECE.finditer(text):
+            start, end = piece.span()
+            if piece.lastgroup == "unspaced":
+                # Without spaces, overlapping pairs of characters stand in for words.
+                for first in range(start, max(start + 1, end - 1)):
+                    pair = text[first : min(end, first + 2)]
+                    yield Word(pair, pair, first, first + len(pair))
+            else:
+                yield Word(self.term(piece[0]) if piece.lastgroup == "word" else "", piece[0], start, end)
+
+    def words(self, text: str) -> Iterator[Word]:
+        """The words of a whole text, with positions inside it."""
+        for chunk in _CHUNK.finditer(text):
+            offset = chunk.start()
+            analyze = self._remembered if len(chunk[0]) <= LONGEST_WORD else self.analyze
+            for term, spelling, start, end in analyze(chunk[0]):
+                yield Word(term, spelling, offset + start, offset + end)
+
+    def terms(self, text: str) -> tuple[str, ...]:
+        """The terms of a word or phrase that someone typed."""
+        return tuple(word.term for word in self.words(text) if word.term)
+
+
+@cache
+def analyzer(language: str, algorithm: str = "snowball") -> Analyzer:
+    return Analyzer(language, algorithm)
+
+
+def lead_end(body: str) -> int:
+    """Where the lead stops: after its last character, or at the end of the word that this falls in."""
+    if len(body) <= LEAD_LENGTH:
+        return len(body)
+    rest = _REST_OF_CHUNK.match(body, LEAD_LENGTH - 1)
+    return rest.end() if rest else LEAD_LENGTH
+
+
+def _cleaned(chunk: str) -> tuple[str, list[int] | None]:
+    """The chunk without entities, addresses and wrong decoding, and where each character was if any moved."""
+    if len(chunk) <= LONGEST_WORD and _MOJIBAKE.search(chunk):
+        import ftfy
+
+        repaired = ftfy.fix_encoding(chunk)
+        if repaired != chunk and sum(len(letter.encode(errors="replace")) for letter in repaired) == len(chunk):
+            places = [0]
+            for letter in repaired:
+                places.append(places[-1] + len(letter.encode(errors="replace")))
+            return repaired, places
+    if not _DEBRIS.search(chunk):
+        return chunk, None
+    letters: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for debris in _DEBRIS.finditer(chunk):
+        meant = html.unescape(html.unescape(debris[0]))
+        letters += chunk[done : debris.start()], meant if len(meant) == 1 else " "
+        origins += range(done, debris.start() + 1)
+        done = debris.end()
+    return "".join(letters) + chunk[done:], [*origins, *range(done, len(chunk) + 1)]
