@@ -8,6 +8,8 @@ from newsdesk.core import jobs, running
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Job
 
+pytestmark = pytest.mark.postgres
+
 calls = []
 
 
