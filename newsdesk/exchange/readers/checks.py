@@ -22,6 +22,7 @@ def checked(article: IncomingArticle) -> IncomingArticle:
         external_id=_one_line(article.external_id, "id", limits.ID_CHARACTERS),
         url=_one_line(article.url, "URL", limits.URL_CHARACTERS),
         source=_one_line(article.source, "source", limits.NAME_CHARACTERS),
+        key=_one_line(article.key, "key", limits.KEY_CHARACTERS),
         categories=tuple(
             dict.fromkeys(
                 tuple(_one_line(name, "category name", limits.NAME_CHARACTERS) for name in path)
@@ -44,7 +45,7 @@ def item_result(line: int, read: Callable[[], IncomingArticle | str]) -> Result:
     try:
         found = read()
         if isinstance(found, str):
-            return Skipped(line, found[:40].encode(errors="replace").decode())
+            return Skipped(line, found)
         return Skipped(line, "empty item") if _is_empty(found) else Row(line, checked(found))
     except BadValue as problem:
         return BadRow(line, str(problem))

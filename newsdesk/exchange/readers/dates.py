@@ -77,7 +77,7 @@ def _parse(text: str, day_first: bool | None) -> datetime | None:
     if _NUMBER.fullmatch(text):
         return _from_number(float(text.replace(",", ".")))
     with suppress(ValueError):
-        return datetime.fromisoformat(text)
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if len(text) == 14 and text.isdigit() else text)
     if _RFC_822.fullmatch(text):
         with suppress(ValueError):
             return parsedate_to_datetime(text.replace("-0000", "+0000"))

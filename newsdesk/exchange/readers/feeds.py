@@ -39,14 +39,14 @@ def read_feed(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
 def _article(entry: Any, source: str, base_url: str) -> IncomingArticle:
     # Asked for a missing "updated", feedparser's own lookup warns and gives "published".
     updated = dict.get(entry, "updated")
-    texts = [*entry.get("content", ()), entry.get("summary_detail")]
+    content = max(map(_plain, entry.get("content", ())), key=len, default="")
     link = absolute_url(base_url, entry.get("link", ""))
     # feedparser takes an id for the link when there is none, though most ids are no address.
-    if entry.get("guidislink") and "://" not in entry.get("link", ""):
+    if entry.get("link") == entry.get("id") and not entry.get("link", "").startswith(("http://", "https://")):
         link = ""
     return IncomingArticle(
         title=_plain(entry.get("title_detail")),
-        body=max(map(_plain, texts), key=len),
+        body=content or _plain(entry.get("summary_detail")),
         external_id=entry.get("id", ""),
         url=link,
         source=source,

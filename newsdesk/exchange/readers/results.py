@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from newsdesk.articles.incoming import IncomingArticle
+from newsdesk.core.errors import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ class Skipped:
 Result = Row | BadRow | Skipped
 
 
-class UnreadableFile(ValueError):
+class UnreadableFile(Refusal):
     """The file as a whole cannot be read. The message is a sentence for the person who brought it."""
 
 

@@ -1,5 +1,6 @@
 """Articles from a table: finds the header, and gives each column its field."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
@@ -71,7 +72,12 @@ def _record(row: TableRow, headings: tuple[str, ...], fields: tuple[str, ...]) -
     if problem:
         extra = tuple(f"Column {number + 1}" for number in range(len(headings), len(row.cells)))
         return Record(row.line, headings + extra, fields, row.cells).rejected(problem)
-    return Record(row.line, headings, fields, row.cells)
+    # A program that took the ids for numbers writes 12 as 12.0.
+    cells = [
+        cell[:-2] if field == "id" and re.fullmatch(r"\d+\.0", cell) else cell
+        for field, cell in zip(fields, row.cells, strict=False)
+    ]
+    return Record(row.line, headings, fields, cells)
 
 
 def _sheets(

@@ -4,6 +4,7 @@ A workbook of a few kilobytes can describe billions of cells, and calamine abort
 """
 
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -38,7 +39,8 @@ def workbook_rows(content: IO[bytes]) -> Iterator[tuple[str, int, list[str]]]:
         except subprocess.TimeoutExpired:
             raise UnreadableFile(_TOO_LARGE) from None
         if outcome.returncode:
-            raise UnreadableFile(_TOO_LARGE if b"memory" in outcome.stderr.lower() else _DAMAGED)
+            is_too_large = re.search(rb"memory alloc|MemoryError|limit exceeded", outcome.stderr)
+            raise UnreadableFile(_TOO_LARGE if is_too_large else _DAMAGED)
         rows.seek(0)
         yield from map(json.loads, rows)
 
