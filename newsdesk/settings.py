@@ -131,13 +131,16 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 PERIODIC_TASKS = {
     "newsdesk.core.tasks.sweep": 2,
     "newsdesk.core.tasks.forget_old_jobs": 3600,
+    "newsdesk.suggesting.tasks.suggest_pending": 2,
 }
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 30)}}
     for task, seconds in PERIODIC_TASKS.items()
 }
 # Job name: the function that does it, given the job's `Run` and arguments.
-JOBS: dict[str, str] = {}
+JOBS = {
+    "refresh suggestions": "newsdesk.suggesting.worker.refresh_suggestions",
+}
 # These go to the `training` queue; embedded, each runs in a process of its own, at low priority.
 HEAVY_JOBS: set[str] = set()
 

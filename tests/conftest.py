@@ -10,14 +10,18 @@ from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+import classifier
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.articles.intake import FILE_CHANNEL, receive
 from newsdesk.core import running
 from newsdesk.core.desks import default_desk
 from newsdesk.core.models import Desk, Job, Membership, Role, User
+from newsdesk.review import auto_filing
 from newsdesk.review.decisions import Verdict, decide
 from newsdesk.review.models import Method
+from newsdesk.suggesting import versions, worker
 from newsdesk.taxonomy.models import Category
+from tests.stories import BEATS, story_about
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -135,5 +139,23 @@ def work(db):
     def until_idle():
         while job := Job.objects.filter(state=Job.State.QUEUED).order_by("pk").first():
             running.run(job.pk)
+        while (stored := worker.suggest_next_batch()) is not None:
+            auto_filing.file_the_certain(stored)
 
     return until_idle
+
+
+@pytest.fixture
+def live_model(desk, categories):
+    """A real model, live on the desk, that knows the five `BEATS`."""
+    examples = [
+        classifier.Example(
+            classifier.Document(*story_about(beat, number=n)), frozenset([getattr(categories, beat).key])
+        )
+        for beat in BEATS
+        for n in range(15)
+    ]
+    tree = [classifier.Category(c.key, c.name, c.parent_id) for c in vars(categories).values()]
+    version = versions.store_version(desk, classifier.train(examples, tree), example_count=len(examples))
+    versions.go_live(version)
+    return version

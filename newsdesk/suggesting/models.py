@@ -51,6 +51,8 @@ class SuggestionSet(models.Model):
     # A decision was made on it, so it is kept when a newer set replaces it.
     was_judged = models.BooleanField(default=False)
     certainty = models.FloatField(default=0)
+    # Of the text that it speaks about.
+    content_hash = models.CharField(max_length=32, blank=True)
     # Why the article seems not to be for this desk, in the form of one suggestion.
     off_topic = models.JSONField(null=True)
     # Why there are no suggestions, if the classifier failed on this article.

@@ -1,0 +1,44 @@
+"""Asking the database's engine which articles match."""
+
+from collections.abc import Sequence
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
+
+from newsdesk.articles.models import Article
+from newsdesk.articles.search.query import Term
+
+# Ranking and counting every match of a common word would grow with the archive.
+MAX_MATCHES = 5000
+
+SQLITE = """
+    SELECT rowid, -bm25(article_search, 4, 1) FROM article_search
+    WHERE article_search MATCH %s AND EXISTS ({among}) ORDER BY rowid DESC LIMIT {limit}"""
+POSTGRESQL = """
+    SELECT rowid, ts_rank(words, query, 1) FROM (
+        SELECT * FROM article_search, to_tsquery('newsdesk', %s) query
+        WHERE words @@ query AND EXISTS ({among}) ORDER BY rowid DESC LIMIT {limit}) latest"""
+
+
+def matches(among: QuerySet[Article], terms: Sequence[Term]) -> list[int]:
+    """The ids of the latest `MAX_MATCHES` articles that match, the best match first."""
+    template, query = (SQLITE, _fts5(terms)) if connection.vendor == "sqlite" else (POSTGRESQL, _tsquery(terms))
+    is_among = among.filter(pk=RawSQL("article_search.rowid", ())).order_by().values("pk")
+    among_sql, among_parameters = is_among.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(template.format(among=among_sql, limit=MAX_MATCHES), [query, *among_parameters])
+        return [pk for pk, _ in sorted(cursor.fetchall(), key=lambda match: -match[1])]
+
+
+def _fts5(terms: Sequence[Term]) -> str:
+    return " ".join(
+        f'{"NOT " if term.is_excluded else ""}"{" ".join(term.words)}"{"*" if term.is_prefix else ""}' for term in terms
+    )
+
+
+def _tsquery(terms: Sequence[Term]) -> str:
+    return " & ".join(
+        f"{'!' if term.is_excluded else ''}({' <-> '.join(term.words)}{':*' if term.is_prefix else ''})"
+        for term in terms
+    )
