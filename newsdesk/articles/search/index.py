@@ -39,7 +39,8 @@ POSTGRESQL = [
         IF TG_OP = 'DELETE' THEN
             DELETE FROM article_search WHERE rowid = old.id;
         ELSE
-            INSERT INTO article_search VALUES (new.id, setweight(article_words(new.title), 'A') || article_words(new.body))
+            INSERT INTO article_search
+            VALUES (new.id, setweight(article_words(new.title), 'A') || article_words(new.body))
             ON CONFLICT (rowid) DO UPDATE SET words = excluded.words;
         END IF;
         RETURN NULL;
