@@ -2,6 +2,7 @@ import secrets
 import uuid
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models, transaction
 from django.db.models import F, Q
 from django.utils import timezone
@@ -10,6 +11,7 @@ from newsdesk.core.models import Desk
 from newsdesk.core.names import fold
 
 MAX_NAME_LENGTH = 200
+MAX_CODE_LENGTH = 200
 
 
 def new_key() -> str:
@@ -31,7 +33,7 @@ class Category(models.Model):
     parent = models.ForeignKey("self", models.RESTRICT, to_field="top_key", null=True, blank=True, related_name="+")
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     folded_name = models.TextField(editable=False)
-    code = models.CharField(max_length=200)
+    code = models.CharField(max_length=MAX_CODE_LENGTH)
     uri = models.TextField(blank=True)
     description = models.TextField(blank=True)
     aliases = models.JSONField(default=list, blank=True)
@@ -43,6 +45,10 @@ class Category(models.Model):
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, blank=True, related_name="+")
     # Decisions made before this moment are no evidence against the category.
     created = models.DateTimeField(default=timezone.now)
+    # Nor are those made while it was retired or merged away: pairs of Unix times, the last one open while it still is.
+    absences = models.JSONField(default=list, editable=False)
+    # What it was called before a rename or a move, so that an older archive still finds it.
+    former_paths = models.JSONField(default=list, editable=False)
 
     class Meta:
         verbose_name_plural = "categories"
@@ -79,3 +85,34 @@ class Category(models.Model):
         self.top_key = None if self.parent_id else self.key
         self.folded_name = fold(self.name)
         self.code = self.code or self.key
+
+
+class Action(models.TextChoices):
+    ADD = "add"
+    EDIT = "edit"
+    REORDER = "reorder"
+    MOVE = "move"
+    MERGE = "merge"
+    RETIRE = "retire"
+    RESTORE = "restore"
+    DELETE = "delete"
+    IMPORT = "import"
+    UNDO = "undo"
+
+
+class Change(models.Model):
+    """One change to a desk's tree, with what it takes to undo it."""
+
+    desk = models.ForeignKey(Desk, models.CASCADE, related_name="category_changes")
+    action = models.CharField(max_length=10, choices=Action)
+    summary = models.TextField()
+    actor_name = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now)
+    undoes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    is_undone = models.BooleanField(default=False)
+    # Category key -> the fields that differ. A category that was added is only in `after`, a deleted one in `before`.
+    before = models.JSONField(encoder=DjangoJSONEncoder)
+    after = models.JSONField(encoder=DjangoJSONEncoder)
+
+    class Meta:
+        ordering = ["-pk"]

@@ -5,12 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
+from itertools import chain
+from math import inf
 from uuid import UUID
 
 from newsdesk.core.models import Desk
 from newsdesk.taxonomy.models import Category
 
 SEPARATOR = " > "
+
+Span = tuple[float, float]
+"""From one Unix time up to another. Either end may be infinite."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +35,16 @@ class Node:
     retired: bool
     merged_into: str | None
     created: datetime
+    absences: tuple[Span, ...] = ()
+    former_paths: tuple[str, ...] = ()
 
     @property
     def path(self) -> str:
         return f"{self.parent_name}{SEPARATOR}{self.name}" if self.parent_key else self.name
+
+    @property
+    def is_active(self) -> bool:
+        return not self.retired and not self.merged_into
 
 
 class Tree:
@@ -44,7 +55,7 @@ class Tree:
     @cached_property
     def active(self) -> list[Node]:
         """The categories that can be chosen and suggested."""
-        return [node for node in self.nodes.values() if not node.retired and not node.merged_into]
+        return [node for node in self.nodes.values() if node.is_active]
 
     @cached_property
     def paths(self) -> dict[str, str]:
@@ -70,7 +81,30 @@ class Tree:
 
     def keys_under(self, key: str) -> set[str]:
         """Every stored key that counts as this category: its own, its children's and those merged into either."""
-        return {k for k in self.nodes if (node := self.resolve(k)) and key in (node.key, node.parent_key)}
+        return set(self._keys_under.get(key, ()))
+
+    def blind_spans(self, key: str) -> list[Span]:
+        """When editors could choose nothing that counts as this category. Decisions of then say nothing against it."""
+        offered = []
+        for node in (self.nodes[k] for k in self.keys_under(key)):
+            edges = [node.created.timestamp(), *chain.from_iterable(node.absences), inf]
+            offered += zip(edges[::2], edges[1::2], strict=True)
+        spans, covered = [], -inf
+        for start, end in sorted([*offered, (inf, inf)]):
+            if start > covered:
+                spans.append((covered, start))
+            covered = max(covered, end)
+        return spans
+
+    @cached_property
+    def _keys_under(self) -> dict[str, list[str]]:
+        under = defaultdict(list)
+        for key in self.nodes:
+            if node := self.resolve(key):
+                under[node.key].append(key)
+                if node.parent_key:
+                    under[node.parent_key].append(key)
+        return under
 
     @cached_property
     def _children(self) -> dict[str | None, list[Node]]:
@@ -87,8 +121,16 @@ def tree_of(desk: Desk) -> Tree:
 
 @lru_cache(maxsize=32)
 def _load(desk_id: int, stamp: UUID) -> Tree:
+    return tree_from(Category.objects.filter(desk_id=desk_id))
+
+
+def in_order(categories: Iterable[Category]) -> list[Category]:
+    return sorted(categories, key=lambda category: (category.position, category.created, category.key))
+
+
+def tree_from(categories: Iterable[Category]) -> Tree:
     by_parent = defaultdict(list)
-    for category in Category.objects.filter(desk_id=desk_id).order_by("position", "created", "key"):
+    for category in in_order(categories):
         by_parent[category.parent_id].append(category)
     nodes = []
     for parent in by_parent[None]:
@@ -112,4 +154,6 @@ def _node(category: Category, parent: Category | None) -> Node:
         retired=category.retired or bool(parent and parent.retired),
         merged_into=category.merged_into_id,
         created=category.created,
+        absences=tuple((start, end or inf) for start, end in category.absences),
+        former_paths=tuple(category.former_paths),
     )

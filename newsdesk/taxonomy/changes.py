@@ -1,0 +1,91 @@
+"""Saving a draft of the tree: checked, recorded so that it can be undone, and announced in the event log."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, Value
+from django.db.models.functions import Concat
+from django.utils import timezone
+
+from newsdesk.core import events, jobs
+from newsdesk.core.locks import lock
+from newsdesk.core.models import Desk, Job, User
+from newsdesk.taxonomy.draft import RECORDED_FIELDS, Draft, Values
+from newsdesk.taxonomy.models import Action, Category, Change, mark_tree_changed
+
+SUGGEST_AGAIN = "suggest again"
+_FIELDS_THAT_SUGGEST = {"name", "keywords", "parent_id", "retired", "merged_into_id"}
+_FORMER_PATHS_KEPT = 20
+
+
+@contextmanager
+def drafting(desk: Desk) -> Iterator[Draft]:
+    """A draft to `save`. No one else changes the tree until the block ends."""
+    with transaction.atomic():
+        lock(desk.pk, "tree")
+        yield Draft(desk)
+
+
+def save(draft: Draft, action: Action, summary: str, by: User | None) -> Change | None:
+    """Store the draft, unless it changes nothing."""
+    draft.check()
+    before, after = draft.differences()
+    if not before and not after:
+        return None
+    _write(draft, {*after, *_note_history(draft)}, deleted=before.keys() - after.keys())
+    change = Change.objects.create(
+        desk=draft.desk, action=action, summary=summary, actor_name=str(by or ""), before=before, after=after
+    )
+    if changes_suggestions(before | after):
+        _suggest_again(draft.desk, by)
+    events.append([events.event(draft.desk.pk, "category.changed", actor=by, action=action, keys=[*before | after])])
+    return change
+
+
+def changes_suggestions(values: Values) -> bool:
+    return any(_FIELDS_THAT_SUGGEST & fields.keys() for fields in values.values())
+
+
+def _note_history(draft: Draft) -> set[str]:
+    """Note the paths that end here, and who leaves or rejoins the choice. No undo takes these facts back."""
+    now, noted = timezone.now().timestamp(), set()
+    for key, node in draft.tree().nodes.items():
+        category, old = draft[key], draft.original.nodes.get(key)
+        if old and old.path != node.path:
+            earlier = [path for path in category.former_paths if path not in (old.path, node.path)]
+            category.former_paths = [*earlier, old.path][-_FORMER_PATHS_KEPT:]
+            noted.add(key)
+        is_away = bool(category.absences) and category.absences[-1][1] is None
+        if node.is_active and is_away:
+            category.absences[-1][1] = now
+            noted.add(key)
+        elif not node.is_active and not is_away:
+            category.absences.append([now, None])
+            noted.add(key)
+    return noted
+
+
+def _write(draft: Draft, changed: set[str], deleted: set[str]) -> None:
+    # Two categories may trade names or codes, and the database checks row by row: so first put both aside.
+    placeholder = Concat(Value("\t"), F("key"))
+    Category.objects.filter(pk__in=changed | deleted).update(folded_name=placeholder, code=placeholder)
+    rows = [draft[key] for key in changed]
+    for row in rows:
+        row.fill_derived_fields()
+    Category.objects.bulk_create(
+        rows,
+        batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["key"],
+        update_fields=[*RECORDED_FIELDS, "top_key", "folded_name", "absences", "former_paths"],
+    )
+    if deleted:
+        Category.objects.filter(pk__in=deleted).delete()
+    mark_tree_changed(draft.desk.pk)
+
+
+def _suggest_again(desk: Desk, by: User | None) -> None:
+    # Holding the queued job's row keeps it from starting before this change can be seen.
+    if not desk.jobs.filter(name=SUGGEST_AGAIN, state=Job.State.QUEUED).select_for_update().first():
+        jobs.queue(desk, SUGGEST_AGAIN, by=by)
