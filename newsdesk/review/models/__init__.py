@@ -1,4 +1,5 @@
 from newsdesk.review.models.auto_filing import AutoFiling, SpotCheck
 from newsdesk.review.models.decisions import Decision, Filing, Method
+from newsdesk.review.models.ruled_out import RuledOut
 
-__all__ = ["AutoFiling", "Decision", "Filing", "Method", "SpotCheck"]
+__all__ = ["AutoFiling", "Decision", "Filing", "Method", "RuledOut", "SpotCheck"]

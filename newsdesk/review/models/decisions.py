@@ -14,6 +14,8 @@ class Method(models.TextChoices):
     COPIED = "copied", "copied from a duplicate"
     IMPORTED = "imported", "imported"
     AUTOMATIC = "automatic", "automatically"
+    # One newer category was added to an earlier decision, and the rest was not looked at again.
+    AMENDED = "amended", "by adding a newer category"
 
 
 class Decision(models.Model):
@@ -32,6 +34,8 @@ class Decision(models.Model):
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="decisions")
     user_name = models.TextField(blank=True)
     created = models.DateTimeField(default=timezone.now)
+    # For an amendment: when the article was last judged against the whole tree.
+    judged_in_full = models.DateTimeField(null=True)
     suggestion_set = models.ForeignKey(SuggestionSet, models.RESTRICT, null=True, related_name="decisions")
     model_version = models.ForeignKey(ModelVersion, models.RESTRICT, null=True, related_name="decisions")
     # Categories dropped plus categories added; empty when there were no suggestions to judge.
