@@ -64,6 +64,8 @@ class Article(models.Model):
     dated = models.DateTimeField(default=timezone.now)
     urgent = models.BooleanField(default=False)
     embargoed_until = models.DateTimeField(null=True)
+    # It has been under an embargo whose end is not in the event log yet.
+    awaits_release = models.BooleanField(default=False)
     duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="duplicates")
     # The model's chance that its suggestions are exactly right. It is here so that one index can order the queue.
     certainty = models.FloatField(null=True)
@@ -94,6 +96,7 @@ class Article(models.Model):
         indexes = [
             models.Index(fields=["desk", "status", "urgent", "dated", "id"], name="article_queue"),
             models.Index(fields=["desk", "content_hash"], name="article_content"),
+            models.Index(fields=["embargoed_until"], condition=Q(awaits_release=True), name="article_embargo"),
         ]
 
     def __str__(self) -> str:

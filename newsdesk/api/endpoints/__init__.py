@@ -1,0 +1,1 @@
+"""The addresses of the API. Each is a thin call to a service."""

@@ -1,0 +1,1 @@
+"""Webhooks: `outbox` turns the event log into deliveries, and `sending` sends them."""
