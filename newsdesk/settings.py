@@ -132,6 +132,8 @@ PERIODIC_TASKS = {
     "newsdesk.core.tasks.sweep": 2,
     "newsdesk.core.tasks.forget_old_jobs": 3600,
     "newsdesk.suggesting.tasks.suggest_pending": 2,
+    "newsdesk.learning.tasks.start_due_training": 15,
+    "newsdesk.learning.tasks.count_decisions": 60,
 }
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 30)}}
@@ -139,10 +141,11 @@ CELERY_BEAT_SCHEDULE = {
 }
 # Job name: the function that does it, given the job's `Run` and arguments.
 JOBS = {
+    "train": "newsdesk.learning.training.train_job",
     "refresh suggestions": "newsdesk.suggesting.worker.refresh_suggestions",
 }
 # These go to the `training` queue; embedded, each runs in a process of its own, at low priority.
-HEAVY_JOBS: set[str] = set()
+HEAVY_JOBS = {"train"}
 
 LOGGING = {
     "version": 1,

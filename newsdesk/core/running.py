@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
@@ -34,10 +35,14 @@ class Run:
         self._row = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
         self._cancelled = threading.Event()
         self._ended = threading.Event()
+        # Also told of progress, when a command is doing the job.
+        self.watcher: Callable[[float, str], None] | None = None
 
     def report(self, progress: float, message: str) -> None:
         """Say how far the work is, from 0 to 1. Costs no query, and raises `Cancelled` when the job must stop."""
         self.job.progress, self.job.message = progress, message
+        if self.watcher:
+            self.watcher(progress, message)
         if self._cancelled.is_set():
             raise Cancelled
 
@@ -76,9 +81,14 @@ class Run:
 
 def run(job_id: int) -> None:
     """Do the job, unless another worker has claimed it. Its function may return a sentence that sums it up."""
+    if claimed := claim(job_id):
+        claimed.perform()
+
+
+def claim(job_id: int) -> Run | None:
+    """A command that does a job itself queues and claims it in one transaction, so that no worker can."""
     now = timezone.now()
     claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
         state=Job.State.RUNNING, attempts=F("attempts") + 1, started=now, overdue_at=now + LEASE
     )
-    if claimed:
-        Run(Job.objects.select_related("desk").get(pk=job_id)).perform()
+    return Run(Job.objects.select_related("desk").get(pk=job_id)) if claimed else None

@@ -1,0 +1,42 @@
+"""How well each category is suggested, by the live model's cross-validated estimate."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from classifier import Tally
+from newsdesk.core.models import Desk
+from newsdesk.learning.models import CategoryReport
+from newsdesk.taxonomy.tree import tree_of
+
+FEW_EXAMPLES = 10
+# Beyond about this many, more examples help less than a clearer category does.
+PLENTY_OF_EXAMPLES = 100
+GOOD, FAIR = 0.8, 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Quality(Tally):
+    @property
+    def label(self) -> str:
+        if self.examples < FEW_EXAMPLES:
+            return "Few examples"
+        return "Good" if self.f1 >= GOOD else "Fair" if self.f1 >= FAIR else "Weak"
+
+    @property
+    def tone(self) -> str:
+        """The class of its badge."""
+        return {"Good": "success", "Fair": "warning", "Weak": "error"}.get(self.label, "")
+
+    @property
+    def needs_examples(self) -> bool:
+        return self.examples < FEW_EXAMPLES or (self.f1 < GOOD and self.examples < PLENTY_OF_EXAMPLES)
+
+
+def quality_of(desk: Desk) -> dict[str, Quality]:
+    """By today's keys, in one small query. A category that the live model has no examples of has no entry."""
+    tree, parts = tree_of(desk), defaultdict(list)
+    reports = CategoryReport.objects.filter(version__desk=desk, version__is_live=True)
+    for key, *counts in reports.values_list("category_key", "right", "wrong", "missed"):
+        if node := tree.resolve(key):
+            parts[node.key].append(counts)
+    return {key: Quality(*map(sum, zip(*counts, strict=True))) for key, counts in parts.items()}

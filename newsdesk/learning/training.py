@@ -1,0 +1,110 @@
+"""A training run: learn from every decision, compare with the live model, and promote or hold the new version."""
+
+import time
+from collections.abc import Callable
+
+from django.db import transaction
+
+import classifier
+from newsdesk.core import jobs, running
+from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Desk, Job, User
+from newsdesk.core.running import Run
+from newsdesk.learning import comparing, promotion
+from newsdesk.learning.changes import fingerprint
+from newsdesk.learning.examples import desk_examples
+from newsdesk.learning.findings import store_findings
+from newsdesk.learning.models import Report
+from newsdesk.learning.plans import settings_of
+from newsdesk.learning.relevance import train_relevance
+from newsdesk.suggesting import versions
+from newsdesk.taxonomy.tree import tree_of
+
+Progress = Callable[[float, str], None]
+
+JOB = "train"
+
+
+def queue_training(desk: Desk, by: User | None = None) -> Job:
+    """Queue a run, or return the one that is under way. Every run takes this lane, so none overlap."""
+    # One attempt: whatever killed a run would kill the next, so the schedule backs off instead.
+    return jobs.queue(desk, JOB, lane=JOB, by=by, max_attempts=1)
+
+
+def train_now(desk: Desk, progress: Progress | None = None) -> Report:
+    """Do a run in this process, as soon as the lane is free."""
+    while not (run := _take_lane(desk)):
+        if progress:
+            progress(0, "Waiting for the run that is under way")
+        time.sleep(0.5)
+        jobs.sweep()
+    run.watcher = progress
+    run.perform()
+    run.job.refresh_from_db()
+    if run.job.state != Job.State.DONE:
+        raise Refusal(run.job.message or "The run was cancelled.")
+    return Report.objects.filter(version__desk=desk, version__created__lte=run.job.finished).latest("pk")
+
+
+def train_job(run: Run) -> str:
+    return train_version(run.desk, run.report).outcome
+
+
+def train_version(desk: Desk, progress: Progress = lambda share, message: None) -> Report:
+    """The work of a run. The caller holds the lane."""
+    started = time.monotonic()
+    progress(0, "Reading the decisions")
+    stamp, settings, corpus = fingerprint(desk), settings_of(desk), desk_examples(desk)
+    if not any(example.categories for example in corpus.examples):
+        raise Refusal("There is nothing to learn from yet: import a labelled archive, or review some articles.")
+    live = versions.live_version(desk)
+    live_report = Report.objects.filter(pk=live.version_id).first() if live else None
+    unseen = comparing.unseen_rows(desk, corpus, live_report.last_decision_id) if live_report else []
+
+    comparison = None
+    if live and unseen:
+        testing = _stage(progress, 0.03, 0.45, "Trial run: ")
+        try:
+            comparison = comparing.on_held_out(live, corpus, unseen, settings, tree_of(desk), testing)
+        except classifier.TooFewExamples:
+            unseen = []
+    try:
+        model = classifier.train(
+            corpus.examples, corpus.categories, settings, _stage(progress, 0.45 if unseen else 0.03, 0.93)
+        )
+        relevance = train_relevance(desk, corpus, settings, _stage(progress, 0.93, 0.98, "Rejected articles: "))
+    except classifier.ClassifierError as problem:
+        raise Refusal(str(problem)) from problem
+    if live and not comparison:
+        comparison = comparing.by_cross_validation(live, model, corpus)
+
+    progress(0.98, "Saving the new version")
+    version = versions.store_version(desk, model, example_count=len(corpus.examples), relevance=relevance)
+    store_findings(version, model, corpus)
+    tallies = model.estimate.categories.values()
+    report = Report.objects.create(
+        version=version,
+        last_decision_id=corpus.last_decision_id,
+        fingerprint=stamp,
+        seconds=time.monotonic() - started,
+        right=sum(tally.right for tally in tallies),
+        wrong=sum(tally.wrong for tally in tallies),
+        missed=sum(tally.missed for tally in tallies),
+        exact=model.estimate.exact,
+        rules_only_f1=model.estimate.rules_only_f1,
+        threshold=model.threshold,
+        comparison=comparison.to_dict() if comparison else None,
+    )
+    report.outcome = promotion.consider(version, comparison)
+    report.save(update_fields=["outcome"])
+    promotion.prune(desk)
+    return report
+
+
+@transaction.atomic
+def _take_lane(desk: Desk) -> Run | None:
+    return running.claim(queue_training(desk).pk)
+
+
+def _stage(progress: Progress, start: float, end: float, label: str = "") -> Progress:
+    return lambda share, message: progress(start + share * (end - start), label + message)
