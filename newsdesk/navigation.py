@@ -57,6 +57,9 @@ def _manage_menu(request: DeskRequest) -> dict[str, list[Link]]:
 def _open_to(request: DeskRequest, pages: dict[str, str]) -> dict[str, str]:
     urls = {}
     for label, name in pages.items():
+        # Someone with one desk need not learn the word. Settings leads to the second.
+        if name == "desks" and len(request.roles) == 1:
+            continue
         try:
             url = reverse(name)
         except NoReverseMatch:

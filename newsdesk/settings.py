@@ -5,9 +5,7 @@ from typing import Any
 
 import environ
 
-from newsdesk import home
-
-env = environ.Env()
+from newsdesk import environment, home
 
 HOME = home.folder()
 _package = Path(__file__).parent
@@ -16,8 +14,22 @@ ASSETS = _package if (_package / "templates").is_dir() else _package.parent
 IMPORT_ROOT = _package.parent
 
 DEBUG = False
-SECRET_KEY = env.str("NEWSDESK_SECRET_KEY", default="") or home.secret_key()
-ALLOWED_HOSTS = env.list("NEWSDESK_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+SECRET_KEY = environment.secret_key()
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = environment.hosts()
+METRICS_TOKEN = environment.secret("NEWSDESK_METRICS_TOKEN", 20)
+
+_behind_tls = PUBLIC_URL.startswith("https:")
+PROXIES = int(environment.choice("NEWSDESK_PROXIES", "1", "2", "3")) if _behind_tls else 0
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _behind_tls
+if _behind_tls:
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # These ask for HSTS on subdomains and in browsers' preload lists, which is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "newsdesk.core",
@@ -77,7 +89,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Database
 
-DATABASE_URL = env.str("DATABASE_URL", default="")
+DATABASE_URL = environment.database_url()
 EMBEDDED_DATABASE = not DATABASE_URL
 _database: dict[str, Any]
 if EMBEDDED_DATABASE:
@@ -91,7 +103,8 @@ if EMBEDDED_DATABASE:
         },
     }
 else:
-    _database = env.db_url_config(DATABASE_URL)
+    _database = environ.Env.db_url_config(DATABASE_URL)
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
 # People
@@ -100,6 +113,17 @@ AUTH_USER_MODEL = "core.User"
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = LOGIN_URL
+_validators = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_validators}.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": f"{_validators}.CommonPasswordValidator"},
+    {"NAME": f"{_validators}.NumericPasswordValidator"},
+    {"NAME": f"{_validators}.UserAttributeSimilarityValidator"},
+]
+OPENID_PROVIDER = environment.openid_provider()
+_mail = environment.mail()
+SENDS_MAIL = bool(_mail)
+vars().update(_mail)
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -115,7 +139,7 @@ CONTENT_SECURITY_POLICY = {
 
 # Background work
 
-REDIS_URL = env.str("REDIS_URL", default="")
+REDIS_URL = environment.redis_url()
 # A message on memory:// reaches only its own process, so `serve` turns this on and other commands leave rows.
 SEND_MESSAGES = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://"
@@ -130,7 +154,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Celery task: seconds between its runs.
 PERIODIC_TASKS = {
     "newsdesk.core.tasks.sweep": 2,
-    "newsdesk.core.tasks.forget_old_jobs": 3600,
+    "newsdesk.core.tasks.forget_old": 3600,
     "newsdesk.suggesting.tasks.suggest_pending": 2,
     "newsdesk.learning.tasks.start_due_training": 15,
     "newsdesk.learning.tasks.count_decisions": 60,

@@ -23,3 +23,13 @@ def category_key(cast):
 @sample
 def job_id(cast):
     return jobs.queue(cast.desk, "sample").pk
+
+
+@sample
+def person_id(cast):
+    return cast.fixture("second_editor").pk
+
+
+@sample
+def desk_id(cast):
+    return cast.desk.pk

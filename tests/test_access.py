@@ -11,7 +11,13 @@ from django.urls import URLResolver, get_resolver
 from newsdesk.core.access import Access, rule_of
 from tests.route_samples import SAMPLES
 
-OPEN_TO_ANYONE = {"accounts/login/"}
+OPEN_TO_ANYONE = {
+    "accounts/login/",
+    "accounts/sso/",
+    "accounts/sso/callback/",
+    "accounts/password/forgotten/",
+    "accounts/password/<uidb64>/<token>/",
+}
 PART = re.compile(r"<(?:\w+:)?(\w+)>")
 METHODS = ("get", "post")
 

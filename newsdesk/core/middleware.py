@@ -57,7 +57,7 @@ class DeskMiddleware:
             # A script must not take the sign-in page for the answer that it asked for.
             return HttpResponse(status=401) if request.htmx else redirect_to_login(request.get_full_path())
         if request.desk is None and rule_of(view) is not Access.SUPERUSERS:
-            raise PermissionDenied("You are not a member of any desk yet. Ask an admin to add you.")
+            raise PermissionDenied("You have not been given a role yet. Ask an admin to add you.")
         raise PermissionDenied("This page is for admins.")
 
     def process_exception(self, request: Any, exception: Exception) -> HttpResponse | None:

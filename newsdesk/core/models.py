@@ -1,14 +1,31 @@
 import uuid
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.utils import timezone
+
+
+class PeopleManager(UserManager["User"]):
+    use_in_migrations = False
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
 
 
 class User(AbstractUser):
     """A person who signs in. A superuser is an admin of every desk."""
+
+    # The issuer and subject by which the single sign-on provider knows them.
+    openid_identity = models.TextField(null=True, unique=True, editable=False)
+
+    objects: ClassVar[PeopleManager] = PeopleManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_account_for_a_name")]
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
@@ -55,6 +72,14 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["desk", "user"], name="one_role_on_a_desk")]
+
+
+class Attempts(models.Model):
+    """How often something limited has been tried, in the window that ends at `until`."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField()
 
 
 class Job(models.Model):

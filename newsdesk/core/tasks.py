@@ -3,8 +3,9 @@ import sys
 
 from celery import shared_task
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 
-from newsdesk.core import jobs, running
+from newsdesk.core import jobs, rates, running
 from newsdesk.core.models import Job
 
 
@@ -24,5 +25,7 @@ def sweep() -> None:
 
 
 @shared_task
-def forget_old_jobs() -> None:
+def forget_old() -> None:
     jobs.forget_old()
+    rates.forget_old()
+    SessionStore.clear_expired()

@@ -25,7 +25,17 @@ function reasonFor(request) {
   return `That was not done: the server answered with error ${request.status}.`;
 }
 
+async function copyFor(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // Over plain HTTP a page has no clipboard, and the text is only selected.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(field.value);
+  button.textContent = "Copied";
+}
+
 document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-copy]")) copyFor(target);
   if (target.closest("[data-switch-theme]")) switchTheme();
   if (target.closest("#failure")) showFailure("");
   closeMenus(target);

@@ -6,35 +6,57 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('articles', '0001_initial'),
-        ('review', '0002_autofiling_spotcheck'),
-        ('taxonomy', '0002_changes'),
+        ("articles", "0001_initial"),
+        ("review", "0002_autofiling_spotcheck"),
+        ("taxonomy", "0002_changes"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='decision',
-            name='judged_in_full',
+            model_name="decision",
+            name="judged_in_full",
             field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
-            model_name='decision',
-            name='method',
-            field=models.CharField(choices=[('single', 'singly'), ('bulk', 'in bulk'), ('copied', 'copied from a duplicate'), ('imported', 'imported'), ('automatic', 'automatically'), ('amended', 'by adding a newer category')], max_length=10),
+            model_name="decision",
+            name="method",
+            field=models.CharField(
+                choices=[
+                    ("single", "singly"),
+                    ("bulk", "in bulk"),
+                    ("copied", "copied from a duplicate"),
+                    ("imported", "imported"),
+                    ("automatic", "automatically"),
+                    ("amended", "by adding a newer category"),
+                ],
+                max_length=10,
+            ),
         ),
         migrations.CreateModel(
-            name='RuledOut',
+            name="RuledOut",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('user_name', models.TextField(blank=True)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('article', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ruled_out', to='articles.article')),
-                ('category', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='ruled_out', to='taxonomy.category')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("user_name", models.TextField(blank=True)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "article",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="ruled_out", to="articles.article"
+                    ),
+                ),
+                (
+                    "category",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ruled_out",
+                        to="taxonomy.category",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('category', 'article'), name='ruled_out_once')],
+                "constraints": [models.UniqueConstraint(fields=("category", "article"), name="ruled_out_once")],
             },
         ),
     ]
