@@ -96,6 +96,8 @@ class Article(models.Model):
         indexes = [
             models.Index(fields=["desk", "status", "urgent", "dated", "id"], name="article_queue"),
             models.Index(fields=["desk", "content_hash"], name="article_content"),
+            models.Index(fields=["desk", "channel", "external_id"], name="article_external_id"),
+            models.Index(fields=["desk", "channel", "url"], name="article_url"),
             models.Index(fields=["embargoed_until"], condition=Q(awaits_release=True), name="article_embargo"),
         ]
 
@@ -124,6 +126,13 @@ class Revision(models.Model):
     created = models.DateTimeField(default=timezone.now)
     title = models.TextField(blank=True)
     body = models.TextField(blank=True)
+
+
+class Fingerprint(models.Model):
+    """A number that near-duplicates are likely to share, and the first article that had it."""
+
+    value = models.BigIntegerField(primary_key=True)
+    article = models.ForeignKey(Article, models.CASCADE, related_name="+")
 
 
 class SuggestionRequest(models.Model):

@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import newsdesk.exchange.models.webhooks
 from django.db import migrations, models
+
+import newsdesk.exchange.models.webhooks
 
 
 class Migration(migrations.Migration):

@@ -1,4 +1,5 @@
 from newsdesk.exchange.models.feeds import Feed
+from newsdesk.exchange.models.imports import Import, ImportedArticle, RejectedRow, UploadPart
 from newsdesk.exchange.models.webhooks import Delivery, Webhook
 
-__all__ = ["Delivery", "Feed", "Webhook"]
+__all__ = ["Delivery", "Feed", "Import", "ImportedArticle", "RejectedRow", "UploadPart", "Webhook"]

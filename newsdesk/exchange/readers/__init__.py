@@ -1,6 +1,6 @@
 """Reads articles from every supported format. Nothing here imports Django."""
 
-from newsdesk.exchange.readers.formats import FileOutline, outline, read_articles
+from newsdesk.exchange.readers.formats import FileOutline, declared_categories, outline, read_articles
 from newsdesk.exchange.readers.results import (
     AmbiguousDates,
     BadRow,
@@ -22,6 +22,7 @@ __all__ = [
     "Row",
     "Skipped",
     "UnreadableFile",
+    "declared_categories",
     "outline",
     "read_articles",
 ]

@@ -9,7 +9,7 @@ from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.results import BadRow, BadValue, Result, Row, Skipped
 
-_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def checked(article: IncomingArticle) -> IncomingArticle:

@@ -43,11 +43,9 @@ _FIRST_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]{1,50}:)?([A-Za-z_][\w.-]*
 
 @dataclass(frozen=True, slots=True)
 class FileOutline:
-    """What a file says ahead of its articles: a spreadsheet's columns, or a WordPress site's tree."""
-
     format: str
-    columns: tuple[Column, ...] = ()
-    categories: tuple[CategoryPath, ...] = ()
+    # Only a spreadsheet has these.
+    columns: tuple[Column, ...]
 
 
 def read_articles(stream: IO[bytes], options: ReadOptions | None = None) -> Iterator[Result]:
@@ -61,13 +59,18 @@ def read_articles(stream: IO[bytes], options: ReadOptions | None = None) -> Iter
 def outline(stream: IO[bytes], options: ReadOptions | None = None) -> FileOutline:
     with unpacked(stream) as content:
         found = _recognise(content)
-        if found is SPREADSHEET:
-            return FileOutline(found.name, columns=spreadsheet_columns(content, options or ReadOptions()))
-        if found is WORDPRESS:
-            from newsdesk.exchange.readers.wordpress import wordpress_categories
+        columns = spreadsheet_columns(content, options or ReadOptions()) if found is SPREADSHEET else ()
+        return FileOutline(found.name, columns)
 
-            return FileOutline(found.name, categories=wordpress_categories(content))
-        return FileOutline(found.name)
+
+def declared_categories(stream: IO[bytes]) -> tuple[CategoryPath, ...]:
+    """The tree that a file carries apart from its articles, as a WordPress export does."""
+    with unpacked(stream) as content:
+        if _recognise(content) is not WORDPRESS:
+            return ()
+        from newsdesk.exchange.readers.wordpress import wordpress_categories
+
+        return wordpress_categories(content)
 
 
 def _recognise(content: IO[bytes]) -> Format:

@@ -160,8 +160,7 @@ def _path(name: Any) -> CategoryPath:
     text = _text(name, "categories").strip()
     if text.casefold() in _NO_VALUE:
         return ()
-    levels = text.split(" > ") if " > " in text else _LEVELS.split(text)
-    return tuple(filter(None, map(str.strip, levels)))
+    return tuple(filter(None, map(str.strip, _LEVELS.split(text))))
 
 
 def _as_list(value: Any) -> list[Any]:

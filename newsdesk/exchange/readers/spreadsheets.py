@@ -59,7 +59,7 @@ def _records(content: IO[bytes], chosen: Mapping[str, str]) -> Iterator[Record |
             raise UnreadableFile("The file is empty.")
         names = ", ".join(quoted(cell) for cell in without_articles[0].cells[:8] if cell)
         raise UnreadableFile(f"No column is named “title” or “body”. The file's header seems to be: {names}.")
-    yield from (Skipped(header.line, "sheet without articles") for header in without_articles)
+    yield from (Skipped(header.line, "other sheet") for header in without_articles)
 
 
 def _record(row: TableRow, headings: tuple[str, ...], fields: tuple[str, ...]) -> Record | Result:

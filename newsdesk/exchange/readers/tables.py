@@ -13,8 +13,8 @@ from newsdesk.exchange.readers.results import UnreadableFile
 from newsdesk.exchange.readers.streams import encoding_of, head_of, lines_of, unpacked
 
 _SEPARATORS = ",\t;|"
-# How exports, ours among them, keep a cell from becoming a formula.
-_DEFUSED = re.compile(r"'+\s*[-=+@＝＋－＠]")
+# Exports, ours among them, put an apostrophe ahead of a cell that starts like this.
+FORMULA = re.compile(r"'*\s*[-=+@＝＋－＠]")
 _BROKEN_QUOTES = 1000
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
@@ -98,7 +98,12 @@ def _split(lines: Iterable[str], separator: str, width: int) -> Iterator[TableRo
         if len(cells) > limits.COLUMNS:
             raise UnreadableFile(f"Line {line} has over {limits.COLUMNS:,} columns, which is the limit.")
         problem = "A quotation mark in this row, or just above it, is not closed." if adrift else ""
-        yield TableRow(line, tuple((cell[1:] if _DEFUSED.match(cell) else cell).strip() for cell in cells), "", problem)
+        yield TableRow(
+            line,
+            tuple((cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell).strip() for cell in cells),
+            "",
+            problem,
+        )
 
 
 class _Lines:

@@ -119,7 +119,8 @@ JSON_FEED = {
 }
 RECORD = {"id": "a", "title": "Dam", "body_html": "<p>One.", "published": "2026-03-01", "categories": ["A > b"]}
 ATOM = """<feed xmlns="http://www.w3.org/2005/Atom"><title>Grid Daily</title><entry><id>tag:g,1</id>
-  <title>Oil &lt;CSN&gt;</title><link href="/oil"/><updated>2026-03-01T09:30:00Z</updated><summary>A longer teaser</summary>
+  <title>Oil &lt;CSN&gt;</title><link href="/oil"/><updated>2026-03-01T09:30:00Z</updated>
+  <summary>A longer teaser</summary>
   <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>One.</p></div></content></entry></feed>"""
 EVERY_FORMAT = {
     "csv": CSV,

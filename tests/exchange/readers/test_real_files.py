@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from newsdesk.exchange.readers import BadRow, Row, Skipped, UnreadableFile, outline, read_articles
+from newsdesk.exchange.readers import BadRow, Row, Skipped, UnreadableFile, declared_categories, read_articles
 
 SHARED = os.environ.get("NEWSDESK_SHARED")
 FORMATS = Path(SHARED or "") / "formats"
@@ -49,5 +49,5 @@ def test_newsml_1_is_refused_by_name():
 
 def test_a_wordpress_tree_keeps_two_levels_and_leaves_out_uncategorized():
     with (FORMATS / "wxr/theme-unit-test.xml").open("rb") as stream:
-        levels = [len(path) for path in outline(stream).categories]
+        levels = [len(path) for path in declared_categories(stream)]
     assert (levels.count(1), levels.count(2)) == (57, 8)

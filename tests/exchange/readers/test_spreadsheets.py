@@ -112,4 +112,4 @@ def test_unknown_headings_are_named_and_can_be_mapped():
 def test_every_sheet_with_articles_is_read_with_its_own_row_numbers():
     found = results(xlsx([["Notes"]], [["title"], ["A"]], [["headline"], [], ["B"]], at=(2, 1)))
     assert [(result.line, result.article.title) for result in found[:2]] == [(4, "A"), (5, "B")]
-    assert found[2:] == [Skipped(3, "sheet without articles")]
+    assert found[2:] == [Skipped(3, "other sheet")]

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from newsdesk.exchange.readers import BadRow, Skipped, UnreadableFile, outline
+from newsdesk.exchange.readers import BadRow, Skipped, UnreadableFile, declared_categories
 from newsdesk.exchange.readers.dates import UNTIL_FURTHER_NOTICE
 from tests.exchange.readers.samples import ATOM, articles, newsml, nitf, post, results, rss, wordpress
 
@@ -75,7 +75,7 @@ def test_wordpress_posts_are_filed_on_two_levels():
     filed, unfiled = articles(content)
     assert (filed.categories, unfiled.categories) == ((("Energy", "Oil & gas"), ("Arts",)), ())
     assert (filed.body, filed.published.isoformat()) == ("One.\n\nTwo.", "2026-03-01T09:30:00+00:00")
-    assert outline(io.BytesIO(content.encode())).categories == (("Energy", "Oil & gas"), ("Energy",), ("Arts",))
+    assert declared_categories(io.BytesIO(content.encode())) == (("Energy", "Oil & gas"), ("Energy",), ("Arts",))
 
 
 def test_wordpress_drafts_and_protected_posts_stay_out():

@@ -1,0 +1,1 @@
+"""A desk's articles as files, written while they are read from the database."""

@@ -1,0 +1,69 @@
+"""What an archive's categories and statuses mean for a desk."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from newsdesk.articles.incoming import CategoryPath, IncomingArticle
+from newsdesk.articles.models import Status
+from newsdesk.core.names import fold
+from newsdesk.taxonomy.matching import AmbiguousCategory, find
+from newsdesk.taxonomy.tree import SEPARATOR, Tree
+
+
+def status_wanted(item: IncomingArticle, *, for_review: bool) -> str:
+    if item.withdrawn:
+        return Status.WITHDRAWN
+    if for_review:
+        return Status.WAITING
+    return item.status or (Status.REVIEWED if item.categories else Status.WAITING)
+
+
+def labels_of(item: IncomingArticle, *, for_review: bool) -> tuple[CategoryPath, ...]:
+    is_filed = status_wanted(item, for_review=for_review) in (Status.REVIEWED, Status.AUTO_FILED)
+    return item.categories if is_filed else ()
+
+
+def keys_for(tree: Tree, paths: Iterable[CategoryPath]) -> list[str] | None:
+    """The categories' keys, or None if one is unknown. Raises `AmbiguousCategory`."""
+    keys = []
+    for path in paths:
+        node = find(tree, path)
+        nodes = [node] if node else [find(tree, part) for part in _comma_parts(path)]
+        if not all(nodes):
+            return None
+        keys += [found.key for found in nodes if found]
+    return keys
+
+
+def unknown_categories(tree: Tree, uses: Counter[CategoryPath]) -> dict[CategoryPath, int]:
+    """Those that the tree lacks, each in its first spelling, with the number of articles that name it."""
+    names = {fold(name) for path in uses for name in path}
+    children = {fold(path[1]) for path in uses if len(path) == 2 and not _is_known(tree, path)}
+    spellings: dict[str, CategoryPath] = {}
+    unknown: Counter[CategoryPath] = Counter()
+    for path, count in uses.items():
+        if _is_known(tree, path) or (len(path) == 1 and fold(path[0]) in children):
+            continue
+        # "Energy, Markets" is a list where both are categories; "Arts, culture and media" is one name.
+        parts = _comma_parts(path)
+        if len(parts) == 1 or not all(fold(part[0]) in names or _is_known(tree, part) for part in parts):
+            unknown[spellings.setdefault(fold(SEPARATOR.join(path)), path)] += count
+    return dict(unknown)
+
+
+def shadowed_top_levels(uses: Collection[CategoryPath], exact: Collection[CategoryPath]) -> list[CategoryPath]:
+    """Top-level categories that share a subcategory's name, in files that always write the whole path."""
+    children = {fold(path[1]) for path in uses if len(path) == 2}
+    return [path for path in uses if len(path) == 1 and path in exact and fold(path[0]) in children]
+
+
+def _comma_parts(path: CategoryPath) -> list[CategoryPath]:
+    parts = [(name.strip(),) for name in path[0].split(",") if name.strip()] if len(path) == 1 else []
+    return parts or [path]
+
+
+def _is_known(tree: Tree, path: CategoryPath) -> bool:
+    try:
+        return find(tree, path) is not None
+    except AmbiguousCategory:
+        return True
