@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from newsdesk.articles.models import Article, SuggestionRequest
 from newsdesk.core import broker
 from newsdesk.core.models import Desk
-from newsdesk.core.running import Run
 
 SUGGEST_TASK = "newsdesk.suggesting.tasks.suggest_pending"
 
@@ -23,9 +22,3 @@ def request_suggestions_for_queue(desk: Desk) -> None:
     waiting = list(Article.objects.filter(desk=desk).waiting().values_list("pk", flat=True))
     for start in range(0, len(waiting), 2000):
         request_suggestions(waiting[start : start + 2000])
-
-
-def suggest_queue_again(run: Run) -> str:
-    """The job that follows a change to the categories."""
-    request_suggestions_for_queue(run.desk)
-    return "The categories changed, so the waiting articles were sent for new suggestions."

@@ -39,6 +39,14 @@ def queue(
     return job
 
 
+@transaction.atomic
+def queue_once(desk: Desk, name: str) -> None:
+    """Queue a job that catches up with whatever has changed, unless one has yet to start."""
+    # Holding the queued job's row keeps it from starting before this transaction's changes can be seen.
+    if not desk.jobs.filter(name=name, state=Job.State.QUEUED).select_for_update().first():
+        queue(desk, name)
+
+
 def cancel(job: Job) -> None:
     """A queued job ends at once; a running one when it next reports progress."""
     Job.objects.filter(pk=job.pk, finished=None).update(cancel_requested=True)

@@ -60,8 +60,8 @@ def go_live(version: ModelVersion) -> None:
 
 def suggest_again(desk: Desk) -> None:
     """Have the waiting articles suggested afresh, after a change to the model or the tree."""
-    if desk.articles.waiting().exists() and not desk.jobs.filter(name="refresh suggestions", state="queued").exists():
-        jobs.queue(desk, "refresh suggestions")
+    if desk.articles.waiting().exists():
+        jobs.queue_once(desk, "refresh suggestions")
 
 
 def live_version(desk: Desk) -> LoadedVersion | None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from django.template.defaultfilters import pluralize
-
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
 from newsdesk.core.names import fold
+from newsdesk.core.wording import counted
 from newsdesk.taxonomy import changes
 from newsdesk.taxonomy.draft import Draft, distinct
 from newsdesk.taxonomy.matching import AmbiguousCategory, find
@@ -24,7 +23,7 @@ def add_paths(desk: Desk, paths: Iterable[Sequence[str]], by: User | None = None
         for name in distinct(path[0] for path in paths if len(path) == 1 and _is_new(tree, path)):
             draft.add(name)
         added = len(draft.categories) - len(draft.original.nodes)
-        changes.save(draft, Action.IMPORT, f"Added {added:,} categor{pluralize(added, 'y,ies')} for articles", by)
+        changes.save(draft, Action.IMPORT, f"Added {counted(added, 'category')} for incoming articles", by)
         return [node for key, node in tree_of(desk).nodes.items() if key not in draft.original.nodes]
 
 

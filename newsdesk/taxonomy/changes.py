@@ -10,11 +10,10 @@ from django.utils import timezone
 
 from newsdesk.core import events, jobs
 from newsdesk.core.locks import lock
-from newsdesk.core.models import Desk, Job, User
+from newsdesk.core.models import Desk, User
 from newsdesk.taxonomy.draft import RECORDED_FIELDS, Draft, Values
 from newsdesk.taxonomy.models import Action, Category, Change, mark_tree_changed
 
-SUGGEST_AGAIN = "suggest again"
 _FIELDS_THAT_SUGGEST = {"name", "keywords", "parent_id", "retired", "merged_into_id"}
 _FORMER_PATHS_KEPT = 20
 
@@ -37,8 +36,8 @@ def save(draft: Draft, action: Action, summary: str, by: User | None) -> Change 
     change = Change.objects.create(
         desk=draft.desk, action=action, summary=summary, actor_name=str(by or ""), before=before, after=after
     )
-    if changes_suggestions(before | after):
-        _suggest_again(draft.desk, by)
+    if changes_suggestions(before | after) and draft.desk.articles.filter(status="waiting").exists():
+        jobs.queue_once(draft.desk, "refresh suggestions")
     events.append([events.event(draft.desk.pk, "category.changed", actor=by, action=action, keys=[*before | after])])
     return change
 
@@ -83,9 +82,3 @@ def _write(draft: Draft, changed: set[str], deleted: set[str]) -> None:
     if deleted:
         Category.objects.filter(pk__in=deleted).delete()
     mark_tree_changed(draft.desk.pk)
-
-
-def _suggest_again(desk: Desk, by: User | None) -> None:
-    # Holding the queued job's row keeps it from starting before this change can be seen.
-    if not desk.jobs.filter(name=SUGGEST_AGAIN, state=Job.State.QUEUED).select_for_update().first():
-        jobs.queue(desk, SUGGEST_AGAIN, by=by)

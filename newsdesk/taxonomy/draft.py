@@ -18,9 +18,10 @@ MAX_CATEGORIES = 10_000
 # Room between neighbours, so that a category can be put between two others without touching either.
 POSITION_STEP = 1024
 RECORDED_FIELDS = (
-    *("name", "code", "uri", "description", "aliases", "keywords"),
+    *("name", "code", "uri", "description", "aliases", "folded_codes", "keywords"),
     *("parent_id", "position", "retired", "merged_into_id"),
 )
+_KEPT_WHEN_DELETED = ("created", "threshold", "absences", "former_paths")
 
 Values = dict[str, dict[str, Any]]
 """Category key -> field -> value."""
@@ -105,7 +106,7 @@ class Draft:
         after: Values = {}
         for key, (category, old) in self._stored.items():
             if key not in self.categories:
-                before[key] = old | {"created": category.created, "threshold": category.threshold}
+                before[key] = old | {field: getattr(category, field) for field in _KEPT_WHEN_DELETED}
         for key, category in self.categories.items():
             new = _values(category)
             if key not in self._stored:
@@ -120,6 +121,7 @@ class Draft:
         codes: dict[str, Category] = {}
         names: dict[str | None, dict[str, Category]] = defaultdict(dict)
         for category in self.categories.values():
+            self._rehome_if_merged(category)
             self._check_parent(category)
             self._check_merge(category)
         for category in self.categories.values():
@@ -131,6 +133,12 @@ class Draft:
             if (other := names[category.parent_id].setdefault(fold(category.name), category)) is not category:
                 retired = " It is retired, and can be restored." if other.retired or category.retired else ""
                 raise Refusal(f"There is already a category “{self.path(other)}”.{retired}")
+
+    def _rehome_if_merged(self, category: Category) -> None:
+        """A merged category is only a pointer, and must not hold its old parent in place."""
+        if category.merged_into_id and category.parent_id:
+            parent = self.categories.get(category.parent_id)
+            category.parent_id = (parent.parent_id or parent.key) if parent else None
 
     def _check_parent(self, category: Category) -> None:
         if not category.parent_id:

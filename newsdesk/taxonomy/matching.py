@@ -63,7 +63,7 @@ def _claims(tree: Tree, node: Node) -> Iterator[Iterable[str]]:
     yield [node.path]
     yield [node.name]
     yield [node.code, node.uri]
-    yield node.aliases
+    yield (*node.aliases, *node.folded_codes)
     if parent := tree.nodes.get(node.parent_key or ""):
         own_names = (node.name, node.code, *node.aliases)
         yield (f"{above} > {name}" for above in (parent.name, parent.code) for name in own_names)

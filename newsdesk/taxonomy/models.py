@@ -37,6 +37,8 @@ class Category(models.Model):
     uri = models.TextField(blank=True)
     description = models.TextField(blank=True)
     aliases = models.JSONField(default=list, blank=True)
+    # The codes and URIs of a vocabulary's deeper concepts, which were folded into this category.
+    folded_codes = models.JSONField(default=list, blank=True)
     keywords = models.JSONField(default=list, blank=True)
     # The confidence from which it is suggested, where an admin has overruled the model's own.
     threshold = models.FloatField(null=True, blank=True)

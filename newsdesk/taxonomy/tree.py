@@ -13,6 +13,8 @@ from newsdesk.core.models import Desk
 from newsdesk.taxonomy.models import Category
 
 SEPARATOR = " > "
+# With its key, the URI of a category that came without one, in formats that need it.
+OWN_URI = "urn:newsdesk:category:"
 
 Span = tuple[float, float]
 """From one Unix time up to another. Either end may be infinite."""
@@ -36,11 +38,16 @@ class Node:
     merged_into: str | None
     created: datetime
     absences: tuple[Span, ...] = ()
+    folded_codes: tuple[str, ...] = ()
     former_paths: tuple[str, ...] = ()
 
     @property
     def path(self) -> str:
         return f"{self.parent_name}{SEPARATOR}{self.name}" if self.parent_key else self.name
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases, self.code, self.uri, *self.folded_codes)
 
     @property
     def is_active(self) -> bool:
@@ -155,5 +162,6 @@ def _node(category: Category, parent: Category | None) -> Node:
         merged_into=category.merged_into_id,
         created=category.created,
         absences=tuple((start, end or inf) for start, end in category.absences),
+        folded_codes=tuple(category.folded_codes),
         former_paths=tuple(category.former_paths),
     )

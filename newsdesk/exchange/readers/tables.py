@@ -28,6 +28,8 @@ class TableRow:
     cells: tuple[str, ...]
     sheet: str = ""
     problem: str = ""
+    # In a workbook: the spaces that were typed ahead of the first cell's text.
+    indent: int = 0
 
 
 def read_table(stream: IO[bytes]) -> Iterator[TableRow]:
@@ -36,8 +38,8 @@ def read_table(stream: IO[bytes]) -> Iterator[TableRow]:
         if is_workbook(head_of(content, 8)):
             from newsdesk.exchange.readers.workbooks import workbook_rows
 
-            for sheet, line, cells in workbook_rows(content):
-                yield TableRow(line, tuple(cells), sheet)
+            for sheet, line, cells, indent in workbook_rows(content):
+                yield TableRow(line, tuple(cells), sheet, indent=indent)
         else:
             yield from (row for row in _text_rows(content) if any(row.cells))
 

@@ -28,7 +28,8 @@ def main(memory: int) -> None:
             continue
         for number, row in enumerate(sheet.iter_rows(), start=1):
             if any(cells := [_text(cell) for cell in row]):
-                print(json.dumps([about.name, number, cells]))
+                first = str(next(cell for cell, text in zip(row, cells, strict=True) if text))
+                print(json.dumps([about.name, number, cells, len(first) - len(first.lstrip())]))
 
 
 if __name__ == "__main__":

@@ -21,8 +21,8 @@ _DAMAGED = "The file is not a spreadsheet that Newsdesk can read. It may be dama
 _TOO_LARGE = "The spreadsheet has more cells than the limit allows. Remove stray far-off cells, or save it as CSV."
 
 
-def workbook_rows(content: IO[bytes]) -> Iterator[tuple[str, int, list[str]]]:
-    """The sheet's name, the row's number and its cells, for each row that is not empty."""
+def workbook_rows(content: IO[bytes]) -> Iterator[tuple[str, int, list[str], int]]:
+    """The sheet's name, the row's number, its cells and the first one's indent, for each row that is not empty."""
     _check_size(content)
     script = Path(__file__).with_name("workbook_process.py")
     with TemporaryFile() as rows:
