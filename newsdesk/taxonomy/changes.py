@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Value
@@ -9,6 +10,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from newsdesk.core import events, jobs
+from newsdesk.core.errors import Refusal
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Desk, User
 from newsdesk.taxonomy.draft import RECORDED_FIELDS, Draft, Values
@@ -18,11 +20,18 @@ _FIELDS_THAT_SUGGEST = {"name", "keywords", "parent_id", "retired", "merged_into
 _FORMER_PATHS_KEPT = 20
 
 
+class TreeChanged(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The categories changed while you were looking, so nothing was saved. Check the new preview.")
+
+
 @contextmanager
-def drafting(desk: Desk) -> Iterator[Draft]:
-    """A draft to `save`. No one else changes the tree until the block ends."""
+def drafting(desk: Desk, seen_stamp: UUID | None = None) -> Iterator[Draft]:
+    """A draft to `save`, while no one else can change the tree. `seen_stamp` is that of the tree previewed."""
     with transaction.atomic():
         lock(desk.pk, "tree")
+        if seen_stamp and not Desk.objects.filter(pk=desk.pk, tree_stamp=seen_stamp).exists():
+            raise TreeChanged
         yield Draft(desk)
 
 

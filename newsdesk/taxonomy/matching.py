@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from newsdesk.core.errors import Refusal
 from newsdesk.core.names import fold
-from newsdesk.taxonomy.tree import Node, Tree
+from newsdesk.taxonomy.tree import SEPARATOR, Node, Tree
 
 _LEVELS = re.compile(r"->|[>›»→]")
 
@@ -23,7 +23,7 @@ def find(tree: Tree, name: str | Sequence[str]) -> Node | None:
 
     A merged category answers as its target. A retired one is found, so check `retired` where that matters.
     """
-    written = name if isinstance(name, str) else " > ".join(name)
+    written = name if isinstance(name, str) else SEPARATOR.join(name)
     candidates = _index(tree).get(_spelling(written), [])
     candidates = [node for node in candidates if not node.retired] or candidates
     if len(candidates) > 1:
@@ -34,6 +34,12 @@ def find(tree: Tree, name: str | Sequence[str]) -> Node | None:
 def find_by_code(tree: Tree, code: str) -> Node | None:
     """The category with this code, even where another has that word for a name."""
     return _by_code(tree).get(fold(code))
+
+
+def levels_of(path: str) -> list[str]:
+    """The names in a typed path. Where it has a spaced ">", a bare one is part of a name."""
+    levels = path.split(SEPARATOR) if SEPARATOR in path else _LEVELS.split(path)
+    return [name for level in levels if (name := level.strip())]
 
 
 def _spelling(written: str) -> tuple[str, ...]:
@@ -70,4 +76,4 @@ def _claims(tree: Tree, node: Node) -> Iterator[Iterable[str]]:
     else:
         yield []
     yield node.former_paths
-    yield (path.rpartition(" > ")[2] for path in node.former_paths)
+    yield (path.rpartition(SEPARATOR)[2] for path in node.former_paths)

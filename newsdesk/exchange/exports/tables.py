@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from tempfile import TemporaryFile
+from typing import Any
 
 from newsdesk.exchange.exports.articles import OutgoingArticle
 from newsdesk.exchange.exports.json_files import record
@@ -21,15 +22,25 @@ _SHEET_ROWS = 1_048_575
 _WIDTHS = {"title": 60, "body": 60, "source": 18, "published": 21, "categories": 36, "suggestions": 36}
 
 
-def csv_lines(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def csv_lines(rows: Iterable[Sequence[str]], separator: str = ",") -> Iterator[str]:
     """Cells that a spreadsheet would run get an apostrophe in front, which import takes off again."""
     line = io.StringIO()
-    writer = csv.writer(line, quoting=csv.QUOTE_ALL)
+    writer = csv.writer(line, delimiter=separator, quoting=csv.QUOTE_ALL)
     for row in rows:
         writer.writerow([f"'{cell}" if FORMULA.match(cell) else cell for cell in row])
         yield line.getvalue()
         line.seek(0)
         line.truncate()
+
+
+def write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    if text:
+        # XlsxWriter would take text in <r> tags for its own markup.
+        sheet.write_string(row, column, f"{text} " if text.endswith("</r>") else text)
+
+
+def list_cell(names: Iterable[str]) -> str:
+    return "; ".join(name.replace(";", "\\;").replace("|", "\\|") for name in names)
 
 
 def articles_as_csv(articles: Iterable[OutgoingArticle]) -> Iterator[str]:
@@ -56,9 +67,7 @@ def articles_as_xlsx(articles: Iterable[OutgoingArticle], longest_body: int) -> 
                 for number, cells in enumerate(chain(first, islice(rows, _SHEET_ROWS - 1)), start=1):
                     cells[_BODY], *rest = _pieces(cells[_BODY])
                     for column, cell in enumerate(cells + rest):
-                        if cell:
-                            # XlsxWriter would take text in <r> tags for its own markup.
-                            sheet.write_string(number, column, f"{cell} " if cell.endswith("</r>") else cell)
+                        write_text(sheet, number, column, cell)
                 first = list(islice(rows, 1))
         file.seek(0)
         while block := file.read(65_536):
@@ -75,7 +84,7 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | tuple):
-        return "; ".join(name.replace(";", "\\;").replace("|", "\\|") for name in value)
+        return list_cell(value)
     return "" if value is None or value is False else "yes" if value is True else str(value)
 
 

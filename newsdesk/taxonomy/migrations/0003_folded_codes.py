@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('taxonomy', '0002_changes'),
+        ("taxonomy", "0002_changes"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='category',
-            name='folded_codes',
+            model_name="category",
+            name="folded_codes",
             field=models.JSONField(blank=True, default=list),
         ),
     ]

@@ -1,0 +1,90 @@
+"""Lists as people type them: paths, indentation, bullets, numbers, headings, or "Parent: one, two"."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from newsdesk.core.names import fold
+from newsdesk.exchange.vocabularies.headings import is_title
+from newsdesk.exchange.vocabularies.listing import Listing, Nesting
+from newsdesk.taxonomy.concepts import Vocabulary
+from newsdesk.taxonomy.matching import levels_of
+
+_MARKS = re.compile(
+    r"""(?P<indent>[\s│|├└─]*)
+    (?: (?P<heading>\#{1,6})\s
+      | (?P<number>\d{1,3}(?:\.\d{1,3})+\.?|\d{1,3}[.)])\s
+      | (?P<letter>[a-z][.)])\s
+      | (?P<bullets>(?:[-*+–—>]+\s+|[-–—]+(?=[^\W\d])|[•◦▪‣·●○■\uf0b7\uf0a7]\s*|o\t)+)
+    )?""",
+    re.VERBOSE,
+)
+# These also occur inside names, so one divides levels only where the list bears that out.
+_LOOSE_SEPARATORS = ("::", "\\", "/", "|", " - ", " – ", ":")
+_UNDER_ANY_HEADING = 7
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    number: int
+    text: str
+    # Compared as a whole: the heading's rank, the indent, and how far bullets or numbers go.
+    depth: tuple[int, int, float]
+
+
+def read_list(numbered: Sequence[tuple[int, str]]) -> Vocabulary:
+    lines = [line for number, text in numbered if (line := _line(number, text))]
+    notes = []
+    if len(lines) > 1 and is_title(lines[0].text) and not lines[0].text.partition(":")[2] and ">" not in lines[0].text:
+        notes.append(f"The first line, “{lines.pop(0).text}”, was taken for a title.")
+    separator = _loose_separator([line.text for line in lines])
+    uses_colons = _uses_colons(lines)
+    listing, nesting = Listing(), Nesting()
+    for line in lines:
+        text, _, children = line.text.partition(":") if uses_colons else (line.text, "", "")
+        path = [part for part in text.split(separator) if part.strip()] if separator else levels_of(text)
+        if not path:
+            continue
+        parent = nesting.parent_at(line.depth)
+        if parent and len(path) > 1 and fold(path[0]) == fold(listing.concepts[parent].name):
+            path = path[1:]
+        nesting.enter(line.depth, added := listing.add(path, line.number, under=parent))
+        for child in filter(str.strip, re.split(";" if ";" in children else ",", children)):
+            listing.add([child], line.number, under=added)
+    concepts = list(listing.concepts.values())
+    return Vocabulary("List", concepts, is_flat=not any(c.parents for c in concepts), notes=tuple(notes))
+
+
+def _line(number: int, raw: str) -> _Line | None:
+    marks = _MARKS.match(raw)
+    assert marks
+    text = raw[marks.end() :].strip().rstrip(",;")
+    if quoted := re.fullmatch(r'"(.*)"|\*\*(.*)\*\*', text):
+        text = (quoted[1] or quoted[2] or "").replace('""', '"')
+    if not re.search(r"[^\s=_*\-–—,;|.\"]", text) or text.lower().startswith("sep="):
+        return None
+    if marks["number"]:
+        step = len(marks["number"].strip(".)").split(".")) / 10
+    else:
+        step = 1 if marks["letter"] else len("".join((marks["bullets"] or "").split()))
+    rank = len(marks["heading"] or "") or _UNDER_ANY_HEADING
+    indent = len(marks["indent"].expandtabs(4))
+    # "Sport:" opens a group, even where the lines below it are not indented.
+    return _Line(number, text.removesuffix(":"), (rank, indent, step - 0.01 * text.endswith(":")))
+
+
+def _loose_separator(texts: Sequence[str]) -> str | None:
+    if any(len(levels_of(text)) > 1 for text in texts):
+        return None
+    for separator in _LOOSE_SEPARATORS:
+        firsts = Counter(fold(text.partition(separator)[0]) for text in texts)
+        cut = [fold(text.partition(separator)[0]) for text in texts if separator in text]
+        if cut and sum(firsts[first] > 1 for first in cut) > len(cut) / 2:
+            return separator
+    return None
+
+
+def _uses_colons(lines: Sequence[_Line]) -> bool:
+    after = [line.text.partition(":")[2] for line in lines if ": " in line.text]
+    return len(after) >= len(lines) / 2 and any(re.search("[,;]", text) for text in after)

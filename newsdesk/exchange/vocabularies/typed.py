@@ -1,0 +1,89 @@
+"""Spreadsheets and text files: tells a table with headings from a bare grid, and either from a plain list."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+from typing import IO, TypeVar
+
+from newsdesk.core.errors import Refusal
+from newsdesk.exchange.readers.streams import encoding_of, lines_of
+from newsdesk.exchange.readers.tables import TableRow, read_table
+from newsdesk.exchange.vocabularies.headings import Columns, columns_from, guessed_columns
+from newsdesk.exchange.vocabularies.lists import read_list
+from newsdesk.exchange.vocabularies.tables import read_rows
+from newsdesk.taxonomy.concepts import Vocabulary
+
+MAX_ROWS = 100_000
+_ROWS_ABOVE_HEADINGS = 20
+_NO_HEADINGS = "No row of headings was recognised, so the columns were read as: {}."
+
+Item = TypeVar("Item")
+
+
+def read_workbook(content: IO[bytes], language: str) -> Vocabulary:
+    sheets = [list(rows) for _, rows in groupby(_within_limit(read_table(content)), lambda row: row.sheet)]
+    if not sheets:
+        return Vocabulary("", ())
+    rows = next((rows for rows in sheets if _headings(rows)), None) or max(sheets, key=len)
+    if _filled_columns(rows) > 1:
+        vocabulary = _with_headings(rows, language) or _grid(rows, language)
+    else:
+        vocabulary = read_list([(row.line, " " * row.indent + "".join(row.cells)) for row in rows])
+    if len(sheets) > 1:
+        return replace(vocabulary, notes=(*vocabulary.notes, f"Only the sheet “{rows[0].sheet}” was read."))
+    return vocabulary
+
+
+def read_text(content: IO[bytes], language: str) -> Vocabulary:
+    numbered = enumerate(lines_of(content, encoding_of(content)), start=1)
+    lines = _within_limit((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
+    rows = list(read_table(content))
+    if vocabulary := _with_headings(rows, language):
+        return vocabulary
+    if _is_grid(rows, [line for _, line in lines]):
+        return _grid(rows, language)
+    return read_list(lines)
+
+
+def _within_limit(rows: Iterable[Item]) -> list[Item]:
+    kept = list(islice(rows, MAX_ROWS + 1))
+    if len(kept) > MAX_ROWS:
+        raise Refusal(f"The file has over {MAX_ROWS:,} rows, which is the limit for a file of categories.")
+    return kept
+
+
+def _headings(rows: Sequence[TableRow]) -> tuple[int, Columns] | None:
+    found = ((index, columns_from(row.cells)) for index, row in enumerate(rows[:_ROWS_ABOVE_HEADINGS]))
+    return next(((index, columns) for index, columns in found if columns), None)
+
+
+def _with_headings(rows: Sequence[TableRow], language: str) -> Vocabulary | None:
+    if not (found := _headings(rows)):
+        return None
+    index, columns = found
+    headings = rows[index].cells
+    # Printed or joined lists repeat their headings.
+    return read_rows([row for row in rows[index + 1 :] if row.cells != headings], columns, language)
+
+
+def _grid(rows: Sequence[TableRow], language: str) -> Vocabulary:
+    columns = guessed_columns(rows)
+    vocabulary = read_rows(rows, columns, language)
+    return replace(vocabulary, notes=(_NO_HEADINGS.format(columns.guess),)) if columns.guess else vocabulary
+
+
+def _filled_columns(rows: Sequence[TableRow]) -> int:
+    return len({index for row in rows for index, cell in enumerate(row.cells) if cell})
+
+
+def _is_grid(rows: Sequence[TableRow], lines: Sequence[str]) -> bool:
+    """Whether the separators divide columns. In a list, a comma is only part of a name."""
+    if any(re.search(r"\S\t+\S", re.sub(r"^\W*[\d.)]*\t", "", line)) for line in lines):
+        return True
+    cut = [row.cells for row in rows if len(row.cells) > 1]
+    looks_listed = any(re.match(r"\s+[^\s,;|]|[-*•#] |[^,;|]*(>|: )", line) for line in lines)
+    if looks_listed or len(rows) < 2 or not cut:
+        return False
+    firsts = [row.cells[0] for row in rows]
+    return len(cut) == len(rows) or any(not all(cells) for cells in cut) or len(set(firsts)) < len(firsts)
