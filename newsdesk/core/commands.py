@@ -1,5 +1,8 @@
 """What all of Newsdesk's commands share."""
 
+import os
+import sys
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
@@ -30,6 +33,20 @@ class DeskCommand(BaseCommand):
             if not problem.filename:
                 raise
             raise CommandError(f"{problem.filename}: {problem.strerror}.") from problem
+
+    def write_file(self, blocks: Iterable[bytes]) -> None:
+        """Bytes to standard output, so that a file is UTF-8 whatever the terminal's encoding is."""
+        binary = getattr(self.stdout, "buffer", None)
+        try:
+            for block in blocks:
+                if binary:
+                    binary.write(block)
+                else:
+                    self.stdout.write(block.decode(), ending="")
+            self.stdout.flush()
+        except BrokenPipeError:
+            # The reader has had enough, as `head` does. Python would complain again when it flushes on exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     def say(self, message: str) -> None:
         """Progress and messages go to standard error, so that results can be piped."""

@@ -26,6 +26,7 @@ _PATTERNS = {
     "deprecated": r"retired ?date|deprecated",
 }
 _WITH_LANGUAGE = re.compile(r"(name|label|definition|description)(?: ?\(|[_@])(?!id$)([a-z]{2}(?:-\w+)?)\)?", re.I)
+_TITLE = re.compile(r"\b(categories|taxonomy|kategorien|catégories)\b|\b(category|topic|section) (list|tree)\b")
 _URI = re.compile(r"<\S+:\S+>|https?://\S+|urn:\S+")
 
 
@@ -50,10 +51,7 @@ class Columns:
 def is_title(text: str) -> bool:
     """Whether a list's first line names the list, not a category."""
     words = _words(text)
-    named = re.search(
-        r"\b(categories|taxonomy|kategorien|catégories)\b|\b(category|topic|section) (list|tree)\b", words
-    )
-    return bool(named) or _meaning(words) in ("name", "parent")
+    return bool(_TITLE.search(words)) or _meaning(words) in ("name", "parent")
 
 
 def columns_from(headings: Sequence[str]) -> Columns | None:

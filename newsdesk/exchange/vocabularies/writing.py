@@ -104,12 +104,11 @@ def _skos(tree: Tree, language: str) -> bytes:
     blocks = [f"@prefix skos: <{SKOS}> .\n@prefix owl: <http://www.w3.org/2002/07/owl#> ."]
     blocks.append(f"<{OWN_URI}> a skos:ConceptScheme .")
     for node in _listed(tree):
+        parent = tree.nodes.get(node.parent_key or "")
         facts = [
             f"<{_uri(node)}> a skos:Concept",
             f"skos:inScheme <{OWN_URI}>",
-            f"skos:broader <{_uri(tree.nodes[node.parent_key])}>"
-            if node.parent_key
-            else f"skos:topConceptOf <{OWN_URI}>",
+            f"skos:broader <{_uri(parent)}>" if parent else f"skos:topConceptOf <{OWN_URI}>",
             f"skos:notation {Literal(node.code).n3()}",
             f"skos:prefLabel {text(node.name)}",
             *(f"skos:altLabel {text(alias)}" for alias in node.aliases),

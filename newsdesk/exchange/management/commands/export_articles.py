@@ -1,5 +1,3 @@
-import os
-import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -24,18 +22,6 @@ class Command(DeskCommand):
         if format == "xlsx" and self.stdout.isatty():
             raise Refusal("A workbook cannot be shown here. Add “> articles.xlsx” to save it.")
         articles = Article.objects.filter(desk=desk)
-        # Bytes, so that the file is UTF-8 whatever the terminal's encoding is.
-        binary = getattr(self.stdout, "buffer", None)
-        try:
-            for block in export(desk, articles, format, embargoed=include_embargoed):
-                if binary:
-                    binary.write(block)
-                else:
-                    self.stdout.write(block.decode(), ending="")
-            self.stdout.flush()
-        except BrokenPipeError:
-            # The reader has had enough, as `head` does. Python would complain again when it flushes on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return
+        self.write_file(export(desk, articles, format, embargoed=include_embargoed))
         if not include_embargoed and (held := articles.filter(embargoed_until__gt=timezone.now()).count()):
             self.say(f"Left out {counted(held, 'article')} under embargo; --include-embargoed exports them too.")

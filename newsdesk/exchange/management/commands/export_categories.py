@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -17,6 +16,6 @@ class Command(DeskCommand):
         parser.add_argument("--format", choices=FORMATS, default="csv")
 
     def handle(self, *, desk: Desk, format: str, **options: Any) -> None:
-        if format == "xlsx" and sys.stdout.isatty():
-            raise Refusal("A workbook cannot be shown here; send it to a file with > categories.xlsx.")
-        sys.stdout.buffer.write(FORMATS[format].write(tree_of(desk), desk.language))
+        if format == "xlsx" and self.stdout.isatty():
+            raise Refusal("A workbook cannot be shown here. Add “> categories.xlsx” to save it.")
+        self.write_file([FORMATS[format].write(tree_of(desk), desk.language)])
