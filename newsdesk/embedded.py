@@ -8,7 +8,7 @@ from django.conf import settings
 
 from newsdesk.celery import app
 
-# Most of these wait on feeds and webhook receivers; only one classifies at a time.
+# Enough that long jobs leave room for the sweeps. Only one classifies at a time.
 WORKER_THREADS = 16
 
 
@@ -20,7 +20,7 @@ def start() -> None:
         hostname="embedded",
         pool_cls="threads",
         concurrency=WORKER_THREADS,
-        queues=["celery", "training"],
+        queues=["celery", "network", "training"],
         # With a limit, the memory transport pauses for two seconds whenever it is reached.
         prefetch_multiplier=0,
         without_gossip=True,

@@ -158,11 +158,21 @@ PERIODIC_TASKS = {
     "newsdesk.suggesting.tasks.suggest_pending": 2,
     "newsdesk.learning.tasks.start_due_training": 15,
     "newsdesk.learning.tasks.count_decisions": 60,
+    "newsdesk.exchange.tasks.poll_feeds": 5,
+    "newsdesk.exchange.tasks.send_webhooks": 1,
+    "newsdesk.exchange.tasks.announce_releases": 2,
+    "newsdesk.exchange.tasks.forget_old_deliveries": 3600,
 }
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 30)}}
     for task, seconds in PERIODIC_TASKS.items()
 }
+CELERY_TASK_ROUTES = {
+    "newsdesk.exchange.tasks.poll_feeds": {"queue": "network"},
+    "newsdesk.exchange.tasks.send_webhooks": {"queue": "network"},
+}
+# Host names and networks that feeds and webhooks may use although they are private. "*" allows all.
+ALLOW_PRIVATE = env.list("NEWSDESK_ALLOW_PRIVATE", default=[])
 # Job name: the function that does it, given the job's `Run` and arguments.
 JOBS = {
     "train": "newsdesk.learning.training.train_job",

@@ -33,3 +33,15 @@ def person_id(cast):
 @sample
 def desk_id(cast):
     return cast.desk.pk
+def feed_id(cast):
+    return cast.desk.feeds.create(url="https://feeds.example/rss").pk
+
+
+@sample
+def webhook_id(cast):
+    return cast.desk.webhooks.create(url="https://cms.example/", cursor=0, tree_stamp=cast.desk.tree_stamp, codes={}).pk
+
+
+@sample
+def delivery_id(cast):
+    return cast.desk.webhooks.get(pk=webhook_id(cast)).deliveries.create(type="webhook.test").pk

@@ -1,3 +1,19 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from newsdesk.exchange.views import sources, webhooks
+
+urlpatterns = [
+    path("manage/sources/", sources.source_list, name="sources"),
+    path("manage/sources/add/", sources.edit_source, name="add-source"),
+    path("manage/sources/import/", sources.import_opml, name="import-opml"),
+    path("manage/sources/<int:feed_id>/", sources.edit_source, name="edit-source"),
+    path("manage/sources/<int:feed_id>/poll/", sources.poll_source, name="poll-source"),
+    path("manage/sources/<int:feed_id>/pause/", sources.pause_source, name="pause-source"),
+    path("manage/sources/<int:feed_id>/remove/", sources.remove_source, name="remove-source"),
+    path("manage/webhooks/", webhooks.webhook_list, name="webhooks"),
+    path("manage/webhooks/add/", webhooks.edit_webhook, name="add-webhook"),
+    path("manage/webhooks/<int:webhook_id>/", webhooks.webhook_log, name="webhook"),
+    path("manage/webhooks/<int:webhook_id>/edit/", webhooks.edit_webhook, name="edit-webhook"),
+    path("manage/webhooks/<int:webhook_id>/change/", webhooks.change_webhook, name="change-webhook"),
+    path("manage/webhooks/messages/<int:delivery_id>/resend/", webhooks.resend_delivery, name="resend-delivery"),
+]
