@@ -172,7 +172,7 @@ CELERY_TASK_ROUTES = {
     "newsdesk.exchange.tasks.send_webhooks": {"queue": "network"},
 }
 # Host names and networks that feeds and webhooks may use although they are private. "*" allows all.
-ALLOW_PRIVATE = env.list("NEWSDESK_ALLOW_PRIVATE", default=[])
+ALLOW_PRIVATE = environment.text("NEWSDESK_ALLOW_PRIVATE").lower().replace(",", " ").split()
 # Job name: the function that does it, given the job's `Run` and arguments.
 JOBS = {
     "train": "newsdesk.learning.training.train_job",

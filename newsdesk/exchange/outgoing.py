@@ -184,10 +184,10 @@ def _is_allowed(host: str, address: str) -> bool:
     from requests_hardened.ip_filter import InvalidIPAddress, filter_host
 
     for entry in settings.ALLOW_PRIVATE:
-        if entry.strip().lower() in ("*", host):
+        if entry in ("*", host):
             return True
         with suppress(ValueError):
-            if ipaddress.ip_address(address) in ipaddress.ip_network(entry.strip(), strict=False):
+            if ipaddress.ip_address(address) in ipaddress.ip_network(entry, strict=False):
                 return True
     try:
         filter_host(address, 0, allow_loopback=False)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from newsdesk.articles.models import Article, Status
 from newsdesk.core.models import Desk, Event
 from newsdesk.exchange.models import Delivery, Webhook
-from newsdesk.review.models import Filing, Method
+from newsdesk.review.models import Decision, Filing, Method
 from newsdesk.taxonomy.tree import Tree, tree_of
 
 UNDO_WINDOW = timedelta(seconds=5)
@@ -103,16 +103,12 @@ def _collect_events(webhook: Webhook) -> bool:
         return False
     events = list(unread_events(webhook).filter(pk__lte=last).order_by("pk")[:BATCH_SIZE])
     cursor = events[-1].pk if len(events) == BATCH_SIZE else last
-    # The receiver has no use for the release of an article that nobody has filed.
-    released = Article.objects.filter(pk__in=[event.article_id for event in events if event.kind == RELEASED])
-    held = webhook.deliveries.filter(state=Delivery.State.HELD, article_id__in=released.values("pk"))
-    unfiled = set(released.filter(status=Status.WAITING).values_list("pk", flat=True))
-    unfiled -= set(held.values_list("article_id", flat=True))
+    imported, unfiled = _imported_decisions(events), _released_unfiled(webhook, events)
     causes = [
         Cause(event.article_id, event.kind, event.created + _wait_for(event), event.data.get("decision"))
         for event in events
         if event.article_id
-        and event.data.get("method") != Method.IMPORTED
+        and event.data.get("decision") not in imported
         and not (event.kind == RELEASED and event.article_id in unfiled)
     ]
     with transaction.atomic():
@@ -124,6 +120,22 @@ def _collect_events(webhook: Webhook) -> bool:
         replace_retries(webhook, [cause.article_id for cause in causes if cause.type == WITHDRAWN])
     webhook.cursor = cursor
     return cursor < last
+
+
+def _imported_decisions(events: Sequence[Event]) -> set[int]:
+    """An archive came from the receiver's side. Its auto-filed articles differ from today's by having a batch."""
+    by_method = {event.data["decision"]: event.data["method"] for event in events if event.kind in (MADE, UNDONE)}
+    live = Decision.objects.filter(pk__in=by_method, method=Method.AUTOMATIC, batch=None).values_list("pk", flat=True)
+    return {pk for pk, method in by_method.items() if method in (Method.IMPORTED, Method.AUTOMATIC)} - set(live)
+
+
+def _released_unfiled(webhook: Webhook, events: Sequence[Event]) -> set[int]:
+    """Released articles about which there is nothing to say: nobody has filed them, and no message is held."""
+    ids = [event.article_id for event in events if event.kind == RELEASED]
+    held = webhook.deliveries.filter(state=Delivery.State.HELD, article_id__in=ids).values("article_id")
+    return set(
+        Article.objects.filter(pk__in=ids, status=Status.WAITING).exclude(pk__in=held).values_list("pk", flat=True)
+    )
 
 
 def _wait_for(event: Event) -> timedelta:
