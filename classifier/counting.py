@@ -1,239 +1,158 @@
-"""Reads documents once into counts of terms in the title, the lead and the whole text."""
+"""Counts words and two-word phrases: in a corpus to learn from, or in new documents for a model."""
 
-from collections import defaultdict
+import threading
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
+from classifier.counts import Counts, Lexicon
 from classifier.inputs import Document
-from classifier.languages import is_stop_word
-from classifier.settings import PLACES, Settings
-from classifier.words import analyzer, lead_end
+from classifier.settings import Settings
+from classifier.tokens import Tokenizer, Tokens
+from classifier.words import analyzer
 
 MOST_MENTIONS = 255
+MIN_PHRASE_DOCUMENTS = 4
+_BATCH = 1000
+_MOST_REMEMBERED = 500_000
+_HALF = 32
+_LOW = (1 << _HALF) - 1
 
 
 @dataclass(frozen=True)
-class Counts:
-    """A sparse documents x terms table, with three counts in each filled cell."""
+class Reading:
+    """Counts, and how each document first spells each term."""
 
-    starts: NDArray
-    """Where each document's cells begin, as in a CSR matrix."""
-    terms: NDArray
-    mentions: NDArray
-    """3 x cells: how often the term is in the title, the lead (with the title) and the whole text."""
-    width: int
+    counts: Counts
+    codes: NDArray
+    """For each cell, one token's spelling in the high half and, for a phrase, the next one's in the low half."""
+    spellings: list[str]
 
-    def __len__(self) -> int:
-        return len(self.starts) - 1
+    def spell(self, codes: NDArray) -> list[str]:
+        spellings = self.spellings
+        return [
+            spellings[first] + " -"[second & 1] + spellings[second >> 1] if second else spellings[first]
+            for first, second in zip((codes >> (_HALF + 1)).tolist(), (codes & _LOW).tolist(), strict=True)
+        ]
 
-    def matrix(self, values: NDArray) -> sparse.csr_array:
-        """A matrix with one value for each cell."""
-        return sparse.csr_array((values, self.terms, self.starts), shape=(len(self), self.width))
-
-    def rows(self) -> NDArray:
-        """The document of each cell."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
-
-    def cells(self, rows: NDArray) -> tuple[NDArray, NDArray]:
-        """The cells of these documents, and where each document's share begins."""
-        return gather(self.starts, rows)
-
-    def take(self, rows: NDArray) -> Self:
-        cells, starts = self.cells(rows)
-        return type(self)(starts, self.terms[cells], self.mentions[:, cells], self.width)
-
-    def keep(self, terms: NDArray) -> Self:
-        """Only these terms, which must be in ascending order, numbered afresh."""
-        numbers = np.full(self.width, -1, np.int32)
-        numbers[terms] = np.arange(len(terms))
-        renumbered = numbers[self.terms]
-        kept = np.flatnonzero(renumbered >= 0)
-        starts = np.searchsorted(kept, self.starts).astype(np.int32)
-        return type(self)(starts, renumbered[kept], self.mentions[:, kept], len(terms))
-
-    def frequencies(self) -> NDArray:
-        """The number of documents that hold each term."""
-        return np.bincount(self.terms, minlength=self.width)
-
-    @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        lengths = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
-        return cls(
-            np.cumsum(lengths, dtype=np.int32),
-            np.concatenate([part.terms for part in parts]),
-            np.concatenate([part.mentions for part in parts], axis=1),
-            parts[-1].width,
-        )
-
-
-def gather(starts: NDArray, rows: NDArray) -> tuple[NDArray, NDArray]:
-    """Positions that pick whole rows out of a ragged array, and where each picked row begins."""
-    lengths = starts[rows + 1] - starts[rows]
-    new_starts = np.zeros(len(rows) + 1, np.int32)
-    np.cumsum(lengths, out=new_starts[1:])
-    positions = np.repeat(starts[rows] - new_starts[:-1], lengths) + np.arange(new_starts[-1], dtype=np.int32)
-    return positions, new_starts
-
-
-class _Growing:
-    """An array of whole numbers that is cheap to append to and to read."""
-
-    def __init__(self, *first: int) -> None:
-        self._values, self._size = np.array(first, np.int32), len(first)
-
-    def extend(self, values: Sequence[int]) -> None:
-        end = self._size + len(values)
-        if end > len(self._values):
-            self._values = np.resize(self._values, 2 * end)
-        self._values[self._size : end] = values
-        self._size = end
-
-    @property
-    def values(self) -> NDArray:
-        return self._values[: self._size]
+    def spelling_of(self, row: int, term: int) -> str:
+        """How a document spells a term that it holds."""
+        start, end = self.counts.starts[row : row + 2].tolist()
+        cell = bisect_left(self.counts.terms, term, start, end)
+        return self.spell(self.codes[cell : cell + 1])[0]
 
 
 class Reader:
-    """Counts terms, remembering every chunk that it has analysed. Not to be shared between threads.
+    """Counts a model's terms in new documents. Safe to share between threads."""
 
-    Given `terms` it counts only those; otherwise it numbers terms as it meets them.
-    """
+    def __init__(self, settings: Settings, terms: Sequence[str]) -> None:
+        self._settings, self._width = settings, len(terms)
+        self._numbers = numbers = {term: number for number, term in enumerate(terms)}
+        pairs = ((*term.split(" "), number) for number, term in enumerate(terms) if " " in term)
+        phrases = [(numbers[a] << _HALF | numbers[b], n) for a, b, n in pairs if a in numbers and b in numbers]
+        table = np.array(phrases, np.int64).reshape(-1, 2)
+        self._phrase_keys, self._phrase_terms = table[np.argsort(table[:, 0])].T.copy()
+        self._lock = threading.Lock()
+        self._tokenizer = self._new_tokenizer()
 
-    def __init__(self, settings: Settings, terms: Sequence[str] | None = None) -> None:
-        self._settings = settings
-        self._analyzer = analyzer(settings.language, settings.stemmer)
-        self._blocked = {" ".join(self._analyzer.terms(entry)) for entry in settings.blocklist}
-        self._learning = terms is None
-        self.terms = list(terms or ())
-        self._numbers = {term: number for number, term in enumerate(self.terms)}
-        self.forget()
+    def _new_tokenizer(self) -> Tokenizer:
+        numbers = self._numbers
+        return Tokenizer(self._settings, lambda term: numbers.get(term, -1))
 
-    def forget(self) -> None:
-        """Free what was remembered about chunks and spellings."""
-        self._chunks: defaultdict[str, int] = defaultdict(count().__next__)
-        self._chunk_starts, self._chunk_spellings = _Growing(0), _Growing()
-        # Spelling 0 is anything that does not count.
-        self.spellings = [""]
-        self._spelling_numbers = {"": 0}
-        self.spelling_terms = _Growing(-1)
-
-    @property
-    def remembered(self) -> int:
-        return len(self._chunk_spellings.values)
-
-    def read(self, documents: Sequence[Document]) -> tuple[Counts, NDArray]:
-        """The counts, and for each cell the number in `spellings` of the term's first occurrence."""
-        chunks, part_ends = self._chunk_numbers(documents)
-        positions, chunk_starts = gather(self._chunk_starts.values, chunks)
-        spellings = self._chunk_spellings.values[positions]
-        parts = np.repeat(np.arange(3 * len(documents), dtype=np.int32), np.diff(chunk_starts[part_ends]))
-        if self._settings.phrases:
-            spellings, parts = self._with_phrases(spellings, parts)
-        terms = self.spelling_terms.values[spellings]
-        counted = np.flatnonzero(terms >= 0)
-        spellings, parts, terms = spellings[counted], parts[counted], terms[counted]
-
-        # One sort brings each cell's occurrences together, earliest first.
-        width, shift = max(1, len(self.terms)), len(terms).bit_length()
-        keys = ((parts // 3).astype(np.int64) * width + terms) << shift | np.arange(len(terms))
-        keys.sort()
-        order, cells = keys & ((1 << shift) - 1), keys >> shift
-        bounds = np.append(np.flatnonzero(np.diff(cells, prepend=-1)), len(cells))
-        first, places = order[bounds[:-1]], parts[order] % 3
-        mentions = np.empty((3, len(first)), np.uint8)
-        for place in range(3):
-            running = np.concatenate([[0], np.cumsum(places <= place, dtype=np.int32)])
-            mentions[place] = np.minimum(np.diff(running[bounds]), MOST_MENTIONS)
-        starts = np.searchsorted(parts[first] // 3, np.arange(len(documents) + 1)).astype(np.int32)
-        return Counts(starts, terms[first], mentions, width), spellings[first]
-
-    def _chunk_numbers(self, documents: Sequence[Document]) -> tuple[NDArray, list[int]]:
-        """Every chunk's number, and where each document's title, lead and remainder end."""
-        reach = PLACES.index(self._settings.text)
-        known, number = len(self._chunks), self._chunks.__getitem__
-        numbers: list[int] = []
-        ends = [0]
-        for document in documents:
-            cut = lead_end(document.body)
-            for place, part in enumerate((document.title, document.body[:cut], document.body[cut:])):
-                if place <= reach:
-                    numbers += map(number, part.split())
-                ends.append(len(numbers))
-        newest_first = zip(range(len(self._chunks) - known), reversed(self._chunks), strict=False)
-        self._learn([chunk for _, chunk in newest_first][::-1])
-        return np.fromiter(numbers, np.int32, len(numbers)), ends
-
-    def _learn(self, chunks: list[str]) -> None:
-        spellings: list[int] = []
-        ends, terms = [], []
-        offset, numbers = self.remembered, self._spelling_numbers
-        for chunk in chunks:
-            for term, spelling, _, _ in self._analyzer.analyze(chunk):
-                if term and spelling not in numbers:
-                    numbers[spelling] = len(self.spellings)
-                    self.spellings.append(spelling)
-                    terms.append(-1 if is_stop_word(spelling, self._settings.language) else self._number(term))
-                spellings.append(numbers[spelling] if term else 0)
-            ends.append(offset + len(spellings))
-        self._chunk_spellings.extend(spellings)
-        self._chunk_starts.extend(ends)
-        self.spelling_terms.extend(terms)
-
-    def _number(self, term: str) -> int:
-        if self._learning and term not in self._numbers and term not in self._blocked:
-            self._numbers[term] = len(self.terms)
-            self.terms.append(term)
-        return self._numbers.get(term, -1)
-
-    def _with_phrases(self, spellings: NDArray, parts: NDArray) -> tuple[NDArray, NDArray]:
-        """Add an occurrence for each pair of neighbouring words that both count."""
-        counted = self.spelling_terms.values[spellings] >= 0
-        same_field = (parts[:-1] == parts[1:]) | ((parts[:-1] % 3 == 1) & (parts[1:] == parts[:-1] + 1))
-        firsts = np.flatnonzero(counted[:-1] & counted[1:] & same_field)
-        pairs, which = np.unique(spellings[firsts].astype(np.int64) << 32 | spellings[firsts + 1], return_inverse=True)
-        term_of = self.spelling_terms.values
-        numbers, terms = [], []
-        for left, right in zip((pairs >> 32).tolist(), (pairs & 0xFFFFFFFF).tolist(), strict=True):
-            spelling = f"{self.spellings[left]} {self.spellings[right]}"
-            if spelling not in self._spelling_numbers:
-                self._spelling_numbers[spelling] = len(self.spellings)
-                self.spellings.append(spelling)
-                terms.append(self._number(f"{self.terms[term_of[left]]} {self.terms[term_of[right]]}"))
-            numbers.append(self._spelling_numbers[spelling])
-        self.spelling_terms.extend(terms)
-        return np.append(spellings, np.array(numbers, np.int32)[which]), np.append(parts, parts[firsts + 1])
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    terms: list[str]
-    spellings: list[str]
-    """The real word that rules show for each term."""
-
-    def keep(self, numbers: NDArray) -> Self:
-        kept = numbers.tolist()
-        return type(self)([self.terms[n] for n in kept], [self.spellings[n] for n in kept])
+    def read(self, documents: Sequence[Document]) -> Reading:
+        with self._lock:
+            # The tokenizer is put back only after a whole batch, so an interrupted one leaves nothing half learned.
+            tokenizer, self._tokenizer = self._tokenizer, self._new_tokenizer()
+            reading = _count(tokenizer, tokenizer.tokens(documents), self._phrase_keys, self._phrase_terms, self._width)
+            if tokenizer.remembered < _MOST_REMEMBERED:
+                self._tokenizer = tokenizer
+        return reading
 
 
 def count_terms(
     documents: Sequence[Document], settings: Settings, progress: Callable[[float], None] = lambda share: None
 ) -> tuple[Counts, Lexicon]:
     """Read a whole corpus, and choose each term's commonest spelling."""
-    reader, parts, uses, batch = Reader(settings), [], np.zeros(0), 1000
-    for first in range(0, len(documents), batch):
-        progress(first / len(documents))
-        counts, spellings = reader.read(documents[first : first + batch])
-        parts.append(counts)
+    blocked = {analyzer(settings.language, settings.stemmer).terms(entry) for entry in settings.blocklist}
+    numbers: dict[str, int] = {}
+    tokenizer = Tokenizer(settings, lambda term: -1 if (term,) in blocked else numbers.setdefault(term, len(numbers)))
+    batches = []
+    for first in range(0, max(1, len(documents)), _BATCH):
+        progress(first / max(1, len(documents)) / 2)
+        batches.append(tokenizer.tokens(documents[first : first + _BATCH]))
+
+    terms = list(numbers)
+    keys = _common_pairs(tokenizer, batches) if settings.phrases else np.zeros(0, np.int64)
+    phrases = [(terms[key >> _HALF], terms[key & _LOW]) for key in keys.tolist()]
+    keys = keys[np.array([phrase not in blocked for phrase in phrases], bool)]
+    phrase_terms = len(terms) + np.arange(len(keys))
+    terms += [" ".join(phrase) for phrase in phrases if phrase not in blocked]
+
+    parts, tallies = [], []
+    for number, tokens in enumerate(batches):
+        progress((1 + number / len(batches)) / 2)
+        reading = _count(tokenizer, tokens, keys, phrase_terms, len(terms))
+        parts.append(reading.counts)
         # Headlines have their own capitals, so a spelling from a body counts for more.
-        tally = np.bincount(spellings, np.where(counts.mentions[0], 0.01, 1), len(reader.spellings))
-        uses = tally + np.pad(uses, (0, len(tally) - len(uses)))
-    terms = reader.spelling_terms.values
-    order = np.lexsort((-uses, terms))
-    commonest = order[np.searchsorted(terms[order], np.arange(len(reader.terms)))]
-    return Counts.join(parts), Lexicon(reader.terms, [reader.spellings[n] for n in commonest.tolist()])
+        tallies.append(_tally(reading.codes, reading.counts.terms, np.where(reading.counts.mentions[0], 0.01, 1)))
+    codes, code_terms, uses = _tally(*map(np.concatenate, zip(*tallies, strict=True)))
+    order = np.lexsort((-uses, code_terms))
+    commonest = codes[order[np.searchsorted(code_terms[order], np.arange(len(terms)))]]
+    return Counts.join(parts), Lexicon(terms, reading.spell(commonest))
+
+
+def _tally(codes: NDArray, terms: NDArray, uses: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    distinct, which = np.unique(codes, return_inverse=True)
+    distinct_terms = np.empty(len(distinct), np.int32)
+    distinct_terms[which] = terms
+    return distinct, distinct_terms, np.bincount(which, uses, len(distinct))
+
+
+def _pairs(terms: NDArray, parts: NDArray) -> tuple[NDArray, NDArray]:
+    """Where two words that count stand side by side in a title or a body, and a key for each pair."""
+    fields = parts - (parts % 3 == 2)
+    firsts = np.flatnonzero((terms[:-1] >= 0) & (terms[1:] >= 0) & (fields[:-1] == fields[1:]))
+    return firsts, terms[firsts].astype(np.int64) << _HALF | terms[firsts + 1]
+
+
+def _common_pairs(tokenizer: Tokenizer, batches: Sequence[Tokens]) -> NDArray:
+    keys = np.concatenate([_pairs(tokenizer.terms(tokens.spellings), tokens.parts())[1] for tokens in batches])
+    keys.sort()
+    ahead = MIN_PHRASE_DOCUMENTS - 1
+    common = keys[ahead:][keys[ahead:] == keys[:-ahead]]
+    return common[np.diff(common, prepend=-1) != 0]
+
+
+def _count(tokenizer: Tokenizer, tokens: Tokens, phrase_keys: NDArray, phrase_terms: NDArray, width: int) -> Reading:
+    all_terms, all_parts = tokenizer.terms(tokens.spellings), tokens.parts()
+    words = np.flatnonzero(all_terms >= 0)
+    terms, parts = all_terms[words], all_parts[words]
+    codes = (tokens.spellings[words] & ~1).astype(np.int64) << _HALF
+    if len(phrase_keys):
+        firsts, keys = _pairs(all_terms, all_parts)
+        slots = np.searchsorted(phrase_keys, keys) % len(phrase_keys)
+        listed = phrase_keys[slots] == keys
+        firsts = firsts[listed]
+        terms = np.append(terms, phrase_terms[slots[listed]].astype(np.int32))
+        parts = np.append(parts, all_parts[firsts + 1])
+        codes = np.append(
+            codes, (tokens.spellings[firsts] & ~1).astype(np.int64) << _HALF | tokens.spellings[firsts + 1]
+        )
+
+    # One sort brings each cell's occurrences together, earliest first.
+    shift = len(terms).bit_length()
+    keys = ((parts // 3).astype(np.int64) * width + terms) << shift | np.arange(len(terms))
+    keys.sort()
+    order, cells = keys & ((1 << shift) - 1), keys >> shift
+    bounds = np.append(np.flatnonzero(np.diff(cells, prepend=-1)), len(cells))
+    first, places = order[bounds[:-1]], parts[order] % 3
+    mentions = np.empty((3, len(first)), np.uint8)
+    running = np.zeros(len(places) + 1, np.int32)
+    for place in range(3):
+        np.cumsum(places <= place, out=running[1:])
+        mentions[place] = np.minimum(np.diff(running[bounds]), MOST_MENTIONS)
+    starts = np.searchsorted(parts[first] // 3, np.arange(len(tokens.part_ends) // 3 + 1)).astype(np.int32)
+    return Reading(Counts(starts, terms[first], mentions, width), codes[first], tokenizer.spellings)

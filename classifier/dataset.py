@@ -3,17 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier.counting import Counts, Lexicon, count_terms
+from classifier.counting import MIN_PHRASE_DOCUMENTS, count_terms
+from classifier.counts import Counts, Lexicon
 from classifier.inputs import Category, Example
 from classifier.settings import Settings
 
 MOST_TERMS = 120_000
-MIN_PHRASE_DOCUMENTS = 4
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ class Dataset:
 
 
 def key_sets(table: NDArray, categories: Sequence[Category]) -> list[frozenset[str]]:
-    return [frozenset(categories[column].key for column in np.flatnonzero(row)) for row in table]
+    rows, columns = np.nonzero(table)
+    keys = [categories[column].key for column in columns.tolist()]
+    return [frozenset(keys[start:end]) for start, end in pairwise(np.searchsorted(rows, np.arange(len(table) + 1)))]
 
 
 def parent_columns(categories: Sequence[Category]) -> NDArray:

@@ -1,8 +1,11 @@
 """What callers hand to the library."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+
+Progress = Callable[[float, str], None]
+"""Told the share that is done and what is happening. If it raises, the work stops."""
 
 
 @dataclass(frozen=True, slots=True)

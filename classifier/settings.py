@@ -39,14 +39,14 @@ class Settings:
     stemmer: Literal["snowball", "porter", "none"] = "snowball"
     text: Where = "text"
     """How much of each article is read."""
-    phrases: bool = False
+    phrases: bool = True
     """Whether two-word phrases count as words."""
     min_documents: int = 2
-    title_weight: float = 3.0
-    lead_weight: float = 1.5
-    cost: float = 1.0
+    title_weight: float = 4.0
+    lead_weight: float = 2.0
+    cost: float = 0.3
     """The SVM's C: higher fits the examples more closely."""
-    recency: float = 1.0
+    recency: float = 0.0
     """How often an example's weight halves between the newest example and the oldest."""
     source: Literal["none", "name", "smoothed"] = "smoothed"
     source_smoothing: float = 10.0

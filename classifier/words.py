@@ -28,8 +28,9 @@ _PIECE = regex.compile(
         | {_SPACED}+(?:(?<=\p{{L}})[-‐‑](?=\d){_SPACED}+    # F-35
                      | &(?=\p{{L}}(?!{_SPACED})){_SPACED})?  # AT&T
     )
-    | (?P<pause>[^-‐‑])""",
-    regex.VERBOSE | regex.V1,
+    | (?P<hyphen>(?<={_SPACED})-(?={_SPACED}))
+    | (?P<pause>.)""",
+    regex.VERBOSE | regex.DOTALL | regex.V1,
 )
 _DEBRIS = re.compile(r"&(?:amp;)*#?\w+;|&(?:quot|amp|nbsp|lt|gt)\b|\\u[0-9a-f]{4}|(?:https?://|www\.)[!-~]+")
 _MOJIBAKE = re.compile("[ÂÃÐÑâ][^\x00-\x7f]")
@@ -46,6 +47,9 @@ class Word(NamedTuple):
     spelling: str
     start: int
     end: int
+
+
+_PAUSE = Word("", "", 0, 0)
 
 
 class Analyzer:
@@ -72,7 +76,7 @@ class Analyzer:
         """The words of one chunk, with positions inside it."""
         if plain := _PLAIN(chunk):
             word = Word(self.term(plain[1]), plain[1], 0, plain.end(1))
-            return (word, Word("", "", word.end, word.end)) if plain[2] else (word,)
+            return (word, _PAUSE) if plain[2] else (word,)
         clean, origins = _cleaned(chunk)
         words = self._pieces(clean)
         if origins is None:
@@ -89,8 +93,9 @@ class Analyzer:
                 # Without spaces, overlapping pairs of characters stand in for words.
                 for first in range(start, max(start + 1, end - 1)):
                     pair = text[first : min(end, first + 2)]
-                    yield Word(pair, pair, first, first + len(pair))
-            else:
+                    yield from (_PAUSE, Word(pair, pair, first, first + len(pair)))
+                yield _PAUSE
+            elif piece.lastgroup != "hyphen":
                 yield Word(self.term(piece[0]) if piece.lastgroup == "word" else "", piece[0], start, end)
 
     def words(self, text: str) -> Iterator[Word]:
