@@ -42,6 +42,13 @@ def decide(desk: Desk, verdict: Verdict, user: User | None, method: Method = Met
     raise ArticleChanged
 
 
+def is_repeat(desk: Desk, verdict: Verdict, user: User) -> bool:
+    """Whether this person's decision already says just this, as it does when a form is sent twice."""
+    keys = [node.key for node in tree_of(desk).labels(verdict.categories)]
+    standing = Decision.objects.filter(article_id=verdict.article_id, is_current=True, user=user).first()
+    return standing is not None and (standing.rejected, standing.categories) == (verdict.rejected, keys)
+
+
 @transaction.atomic
 def decide_many(
     desk: Desk, verdicts: Sequence[Verdict], user: User | None, method: Method, batch: UUID | None = None

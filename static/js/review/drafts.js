@@ -1,0 +1,32 @@
+// What an editor has chosen or typed stays in the browser until the server has it.
+
+const PREFIX = "draft:";
+const KEPT_MS = 7 * 24 * 3600 * 1000;
+
+const keyOf = (sheet) => `${PREFIX}${document.getElementById("toolbar").dataset.editor}:${sheet.dataset.article}`;
+
+export function keepDraft(sheet, choices) {
+  const { decision, title, body } = sheet.elements;
+  const text = title && { title: title.value, body: body.value };
+  try {
+    localStorage[keyOf(sheet)] = JSON.stringify({ choices, text, decision: decision.value, at: Date.now() });
+  } catch {
+    // Storage is full. The choices are still on the page, and saving does not depend on this.
+  }
+}
+
+/** A draft ends when someone decides the article. */
+export function draftFor(sheet) {
+  const draft = JSON.parse(localStorage[keyOf(sheet)] ?? "null");
+  return draft?.decision === sheet.elements.decision?.value ? draft : null;
+}
+
+export function forgetDraft(sheet) {
+  localStorage.removeItem(keyOf(sheet));
+}
+
+export function forgetOldDrafts() {
+  for (const [key, value] of Object.entries(localStorage)) {
+    if (key.startsWith(PREFIX) && JSON.parse(value).at < Date.now() - KEPT_MS) localStorage.removeItem(key);
+  }
+}
