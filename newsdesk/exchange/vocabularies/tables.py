@@ -36,7 +36,7 @@ class _Table:
     def __init__(self, rows: Sequence[TableRow], columns: Columns, language: str) -> None:
         self.rows = [row for row in rows if not _is_comment(row)]
         self.columns = columns
-        self.languages = Languages(columns.names, language)
+        self.languages = Languages(list(columns.names), language)
         for row in self.rows:
             if row.problem:
                 raise Refusal(f"Line {row.line}: {row.problem}")
