@@ -21,8 +21,11 @@ def main() -> None:
         home.switch_to_demo()
     try:
         django.setup()
-        if settings.EMBEDDED_DATABASE and NEEDS_NO_TABLES.isdisjoint({arguments[0], arguments[-1]}):
-            home.prepare_database()
+        if NEEDS_NO_TABLES.isdisjoint({arguments[0], arguments[-1]}):
+            if settings.EMBEDDED_DATABASE:
+                home.prepare_database()
+            elif not home.tables_are_current():
+                sys.exit("The database's tables are missing or out of date. Run `newsdesk migrate` first.")
         execute_from_command_line(["newsdesk", *arguments])
     except ImproperlyConfigured as problem:
         sys.exit(str(problem))

@@ -27,6 +27,6 @@ def start() -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
-    beat = Service(app, max_interval=1, scheduler_cls="celery.beat:Scheduler")
+    beat = Service(app, max_interval=1)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     threading.Thread(target=beat.start, name="beat", daemon=True).start()

@@ -24,7 +24,8 @@ def folder() -> Path:
 def switch_to_demo() -> None:
     """Keep the made-up stories away from real data, wherever that is stored."""
     os.environ["NEWSDESK_HOME"] = str(folder() / "demo")
-    os.environ["DATABASE_URL"] = os.environ["REDIS_URL"] = ""
+    for name in ("DATABASE_URL", "REDIS_URL", "NEWSDESK_EMAIL_URL", "NEWSDESK_OIDC_ISSUER"):
+        os.environ[name] = ""
 
 
 def secret_key() -> str:
@@ -42,6 +43,10 @@ def prepare_database() -> None:
         # Made here so that only its owner can read it, even in a folder that others can.
         if not (database := Path(connection.settings_dict["NAME"])).exists():
             database.touch(mode=0o600)
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not tables_are_current():
             call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def tables_are_current() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())

@@ -1,5 +1,6 @@
 """Settings, from the environment. With none set, Newsdesk runs embedded on SQLite."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "newsdesk.core.request_log.log_requests",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -144,9 +146,12 @@ REDIS_URL = environment.redis_url()
 SEND_MESSAGES = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.05}
+    {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.05}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Listed, so that a worker that is started without `--queues` serves them all.
+CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "network", "training")}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -181,11 +186,27 @@ JOBS = {
 # These go to the `training` queue; embedded, each runs in a process of its own, at low priority.
 HEAVY_JOBS = {"train"}
 
+_log_formats = {
+    "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+    "json": {
+        "()": "pythonjsonlogger.json.JsonFormatter",
+        "fmt": "%(levelname)s %(name)s %(process)s %(message)s",
+        "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
+        # Django attaches the whole request, with any secret in its query string.
+        "reserved_attrs": [*vars(logging.makeLogRecord({})), "request"],
+        "timestamp": "time",
+    },
+}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"chosen": _log_formats[environment.choice("NEWSDESK_LOG_FORMAT", *_log_formats)]},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "newsdesk": {"level": environment.choice("NEWSDESK_LOG_LEVEL", "warning", "info", "error").upper()},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},
+    },
 }

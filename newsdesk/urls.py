@@ -8,3 +8,4 @@ urlpatterns = [
     path("", include("newsdesk.exchange.urls")),
     path("api/v1/", include("newsdesk.api.urls")),
 ]
+handler500 = "newsdesk.core.views.health.server_error"

@@ -5,6 +5,9 @@ import os
 import shutil
 import tempfile
 
+for name in [name for name in os.environ if name.startswith("NEWSDESK_")]:
+    if name not in ("NEWSDESK_SHARED", "NEWSDESK_TEST_DATABASE_URL"):
+        del os.environ[name]
 os.environ["NEWSDESK_HOME"] = tempfile.mkdtemp(prefix="newsdesk-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("NEWSDESK_TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = ""

@@ -12,6 +12,8 @@ from newsdesk.core.access import Access, rule_of
 from tests.route_samples import SAMPLES
 
 OPEN_TO_ANYONE = {
+    "healthz",
+    "readyz",
     "accounts/login/",
     "accounts/sso/",
     "accounts/sso/callback/",

@@ -1,12 +1,17 @@
 """Waking a worker. The work itself is always a row, so a message that is lost only causes delay."""
 
 import logging
+import time
 from functools import partial
 
 from django.conf import settings
 from django.db import transaction
 
 log = logging.getLogger(__name__)
+
+# A broker that hangs costs the sender its timeout, so after one failure nobody tries for a while.
+REST_SECONDS = 10
+_resting_until = 0.0
 
 
 def wake(task: str, *ids: int, queue: str = "celery") -> None:
@@ -15,13 +20,26 @@ def wake(task: str, *ids: int, queue: str = "celery") -> None:
         transaction.on_commit(partial(_send, task, ids, queue))
 
 
-def _send(task: str, ids: tuple[int, ...], queue: str) -> None:
-    # Imported late: most commands never send anything.
-    from kombu.exceptions import OperationalError
+def answers() -> bool:
+    import redis
 
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False
+
+
+def _send(task: str, ids: tuple[int, ...], queue: str) -> None:
+    global _resting_until
+    if time.monotonic() < _resting_until:
+        return
+    # Imported late: most commands never send anything.
     from newsdesk.celery import app
 
     try:
         app.send_task(task, ids, queue=queue, retry=False, ignore_result=True)
-    except OperationalError as problem:
+    except Exception as problem:
+        # Whatever went wrong, the caller's work is committed, and must not look as if it had failed.
+        _resting_until = time.monotonic() + REST_SECONDS
         log.warning("The broker is away, so the sweep will send %s later: %s", task, problem)

@@ -2,10 +2,13 @@ from django.contrib.auth import views as auth
 from django.urls import path
 
 from newsdesk.core.access import Access
-from newsdesk.core.views import desks, home, jobs, passwords, people, signing_in
+from newsdesk.core.views import desks, health, home, jobs, metrics, passwords, people, signing_in
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("healthz", health.alive),
+    path("readyz", health.ready),
+    path("metrics", metrics.metrics),
     path("accounts/login/", signing_in.sign_in, name="login"),
     path("accounts/logout/", Access.SIGNED_IN(auth.LogoutView.as_view()), name="logout"),
     path("accounts/sso/", signing_in.start_single_sign_on, name="single-sign-on"),

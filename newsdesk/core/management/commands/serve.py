@@ -26,7 +26,15 @@ class Command(DeskCommand):
 
     def handle(self, *, desk: Desk, demo: bool, host: str, port: int, **options: Any) -> None:
         try:
-            server: Any = waitress.create_server(get_wsgi_application(), host=host, port=port, threads=8, ident="")
+            server: Any = waitress.create_server(
+                get_wsgi_application(),
+                host=host,
+                port=port,
+                threads=8,
+                ident="",
+                # The settings say whether there is a proxy to believe.
+                clear_untrusted_proxy_headers=False,
+            )
         except (OSError, ValueError) as problem:
             raise Refusal(f"Cannot listen on {host}:{port} ({problem}); choose another with --port.") from problem
         if demo:
@@ -35,7 +43,9 @@ class Command(DeskCommand):
         if not settings.REDIS_URL:
             embedded.start()
         port = getattr(server, "effective_port", port)
-        self.stdout.write(f"Newsdesk is at http://{host}:{port}{desk.prefix}/")
+        name = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)
+        settings.ALLOWED_HOSTS.append(name)
+        self.stdout.write(f"Newsdesk is at {settings.PUBLIC_URL or f'http://{name}:{port}'}{desk.prefix}/")
         if demo or not User.objects.exists():
             self.stdout.write(f"Sign in as admin with the password {_new_admin_password()}")
         self.stdout.flush()

@@ -1,0 +1,106 @@
+"""Putting a backup in the place of everything, or, if any of it is wrong, changing nothing."""
+
+import gzip
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, connections, models, transaction
+
+from newsdesk.core.backups import layout
+from newsdesk.core.errors import Refusal
+
+BATCH_ROWS = 200
+BATCH_BYTES = 2_000_000
+DAMAGED = "That backup is damaged or cut short, so nothing was changed."
+
+
+def restore(stream: IO[bytes], *, overwrite: bool) -> Counter[str]:
+    """Returns each table's number of rows."""
+    tables = layout.tables()
+    with gzip.open(stream) as lines, connection.cursor() as cursor:
+        _check_version(layout.read_header(lines))
+        try:
+            with transaction.atomic():
+                _clear(tables, overwrite)
+                counts = _load(lines, tables)
+                for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                    cursor.execute(statement)
+        except (*layout.DAMAGE, KeyError, ValidationError) as problem:
+            raise Refusal(DAMAGED) from problem
+        except (DataError, IntegrityError, ValueError) as problem:
+            reason = str(problem).splitlines()[0].rstrip(".")
+            raise Refusal(f"The database refused a row of that backup ({reason}), so nothing was changed.") from problem
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+    return counts
+
+
+def _check_version(header: dict[str, Any]) -> None:
+    if header.get("version") != layout.VERSION or header.get("schema") != layout.schema():
+        raise Refusal(
+            "That backup was made by another version of Newsdesk. Restore it with that version, then upgrade."
+        )
+
+
+def _clear(tables: Iterable[str], overwrite: bool) -> None:
+    names = [connection.ops.quote_name(table) for table in [*tables, Session._meta.db_table]]
+    with connection.cursor() as cursor:
+        if not overwrite and layout.holds_data():
+            raise Refusal("This installation already holds data. To replace all of it, add --overwrite.")
+        if connection.vendor == "postgresql":
+            cursor.execute(f"LOCK {', '.join(names)} IN EXCLUSIVE MODE")
+        for name in names:
+            # Not TRUNCATE, which would pass the search index's triggers by.
+            cursor.execute(f"DELETE FROM {name}")
+
+
+def _load(lines: Iterable[bytes], tables: dict[str, type[models.Model]]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    heading: dict[str, Any] = {}
+    for part in _parts(lines):
+        if isinstance(part, dict):
+            heading = part
+        else:
+            _insert(tables[heading["table"]], heading["columns"], part)
+            counts[heading["table"]] += len(part)
+    if heading.get("rows") != counts:
+        raise Refusal(DAMAGED)
+    return counts
+
+
+def _parts(lines: Iterable[bytes]) -> Iterator[dict[str, Any] | list[list[Any]]]:
+    """Headings, and between them the rows in batches."""
+    rows: list[list[Any]] = []
+    size = 0
+    for line in lines:
+        is_row = line.startswith(b"[")
+        if rows and (not is_row or len(rows) == BATCH_ROWS or size > BATCH_BYTES):
+            yield rows
+            rows, size = [], 0
+        if is_row:
+            rows.append(json.loads(line))
+            size += len(line)
+        else:
+            yield json.loads(line)
+
+
+def _insert(model: type[models.Model], columns: list[str], rows: list[list[Any]]) -> None:
+    """Plain SQL, so that no default or `save` changes a value on its way back."""
+    by_column = {field.column: field for field in layout.columns(model)}
+    fields = [by_column[column] for column in columns]
+    # Django's `connection` is a proxy, which is slow when asked for every value.
+    database = connections["default"]
+    values = [
+        field.get_db_prep_save(field.to_python(value), database)
+        for row in rows
+        for field, value in zip(fields, row, strict=True)
+    ]
+    table, *names = map(database.ops.quote_name, [model._meta.db_table, *columns])
+    placeholders = ", ".join([f"({', '.join(['%s'] * len(names))})"] * len(rows))
+    with database.cursor() as cursor:
+        cursor.execute(f"INSERT INTO {table} ({', '.join(names)}) VALUES {placeholders}", values)
