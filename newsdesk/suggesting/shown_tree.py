@@ -25,7 +25,8 @@ class Branch:
 def branches_for(adviser: Adviser, article: Text, key: str) -> tuple[Branch, ...]:
     """Empty if the model has not learned the category, or its tree asks nothing."""
     explained = adviser.explain(article, key)
-    if not (explained and adviser.version):
+    root = adviser.version.model.tree(explained.category) if explained and adviser.version else None
+    if not (explained and root):
         return ()
     path = _bare(explained.rule)
 
@@ -42,7 +43,7 @@ def branches_for(adviser: Adviser, article: Text, key: str) -> tuple[Branch, ...
             node = node.no
         return (*run, branch("", node)) if run else ()
 
-    return run_from(adviser.version.model.tree(explained.category))
+    return run_from(root)
 
 
 def _bare(rule: classifier.Rule) -> set[object]:
