@@ -5,7 +5,7 @@ from django.db import transaction
 from newsdesk.core import events
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Desk, User
-from newsdesk.learning.comparing import Comparison
+from newsdesk.learning.comparison import Comparison
 from newsdesk.learning.models import CategoryReport, Plan
 from newsdesk.learning.plans import plan_of
 from newsdesk.suggesting import versions
@@ -39,21 +39,21 @@ def consider(version: ModelVersion, comparison: Comparison | None) -> str:
     return f"{name} is now live.{evidence}"
 
 
-def put_live(version: ModelVersion, admin: User) -> bool:
-    """An admin's promotion or rollback. Returns whether automatic promotion is now paused."""
+def put_live(version: ModelVersion, admin: User) -> None:
+    """An admin's promotion or rollback. A file that was pruned or is damaged is refused."""
     versions.load(version)
+    desk = version.desk
     with transaction.atomic():
-        lock(version.desk_id, "versions")
-        live = version.desk.model_versions.filter(is_live=True).first()
+        lock(desk.pk, "versions")
+        live = desk.model_versions.filter(is_live=True).first()
         if live == version:
-            return plan_of(version.desk).promotion_paused
+            return
         rolled_back = live is not None and version.number < live.number
         versions.go_live(version)
         # Choosing the newest version ends a pause; a step forward to some older one does not.
-        if rolled_back or not version.desk.model_versions.filter(number__gt=version.number).exists():
-            set_paused(version.desk, rolled_back)
-        events.append([events.event(version.desk_id, "model.chosen", actor=admin, version=version.number)])
-        return plan_of(version.desk).promotion_paused
+        if rolled_back or not desk.model_versions.filter(number__gt=version.number).exists():
+            set_paused(desk, rolled_back)
+        events.append([events.event(desk.pk, "model.chosen", actor=admin, version=version.number)])
 
 
 def set_paused(desk: Desk, paused: bool) -> None:

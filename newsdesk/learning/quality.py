@@ -1,11 +1,11 @@
 """How well each category is suggested, by the live model's cross-validated estimate."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from classifier import Tally
 from newsdesk.core.models import Desk
 from newsdesk.learning.models import CategoryReport
+from newsdesk.learning.results import merged
 from newsdesk.taxonomy.tree import tree_of
 
 FEW_EXAMPLES = 10
@@ -34,9 +34,6 @@ class Quality(Tally):
 
 def quality_of(desk: Desk) -> dict[str, Quality]:
     """By today's keys, in one small query. A category that the live model has no examples of has no entry."""
-    tree, parts = tree_of(desk), defaultdict(list)
     reports = CategoryReport.objects.filter(version__desk=desk, version__is_live=True)
-    for key, *counts in reports.values_list("category_key", "right", "wrong", "missed"):
-        if node := tree.resolve(key):
-            parts[node.key].append(counts)
-    return {key: Quality(*map(sum, zip(*counts, strict=True))) for key, counts in parts.items()}
+    tallies = merged(reports.values_list("category_key", "right", "wrong", "missed"), tree_of(desk))
+    return {key: Quality(tally.right, tally.wrong, tally.missed) for key, tally in tallies.items()}

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Desk
-from newsdesk.learning.models import CategoryTally, DayTally, TallyCursor
+from newsdesk.learning.models import CategoryTally, DayTally, QueueLength, TallyCursor
 from newsdesk.review.models import Decision, Method
 
 REVIEWS = (Method.SINGLE, Method.BULK, Method.COPIED)
@@ -36,6 +37,11 @@ def catch_up(desk: Desk) -> None:
     )
 
 
+def note_queue_length(desk: Desk) -> None:
+    today = timezone.localdate(timezone=desk.zone)
+    QueueLength.objects.update_or_create(desk=desk, day=today, defaults={"waiting": desk.articles.waiting().count()})
+
+
 def _days(decisions: QuerySet[Decision], desk: Desk) -> set[date]:
     zone = desk.zone
     return {made.astimezone(zone).date() for made in decisions.values_list("created", flat=True).iterator(10_000)}
@@ -43,9 +49,10 @@ def _days(decisions: QuerySet[Decision], desk: Desk) -> set[date]:
 
 def _count(desk: Desk, day: date) -> None:
     start, end = (datetime.combine(day + timedelta(days), time(), desk.zone) for days in (0, 1))
-    decisions = Decision.objects.filter(
-        desk=desk, method__in=REVIEWS, created__gte=start, created__lt=end, is_current=True
-    )
+    reviews = Decision.objects.filter(method__in=REVIEWS, voided=None)
+    # A review stands until another replaces it. An amendment of one category leaves it counted.
+    revised = Exists(reviews.filter(article=OuterRef("article"), pk__gt=OuterRef("pk")))
+    decisions = reviews.filter(Q(is_current=True) | ~revised, desk=desk, created__gte=start, created__lt=end)
     totals: dict[tuple[int | None, int | None], Counter[str]] = defaultdict(Counter)
     judged = []
     for version, source, method, rejected, corrections, suggested, chosen in decisions.values_list(

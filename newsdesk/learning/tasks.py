@@ -14,3 +14,4 @@ def start_due_training() -> None:
 def count_decisions() -> None:
     for desk in Desk.objects.all():
         tallying.catch_up(desk)
+        tallying.note_queue_length(desk)

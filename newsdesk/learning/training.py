@@ -10,7 +10,7 @@ from newsdesk.core import jobs, running
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, Job, User
 from newsdesk.core.running import Run
-from newsdesk.learning import comparing, promotion
+from newsdesk.learning import trials, promotion
 from newsdesk.learning.changes import fingerprint
 from newsdesk.learning.examples import desk_examples
 from newsdesk.learning.findings import store_findings
@@ -59,13 +59,13 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
         raise Refusal("There is nothing to learn from yet: import a labelled archive, or review some articles.")
     live = versions.live_version(desk)
     live_report = Report.objects.filter(pk=live.version_id).first() if live else None
-    unseen = comparing.unseen_rows(desk, corpus, live_report.last_decision_id) if live_report else []
+    unseen = trials.unseen_rows(desk, corpus, live_report.last_decision_id) if live_report else []
 
     comparison = None
     if live and unseen:
         testing = _stage(progress, 0.03, 0.45, "Trial run: ")
         try:
-            comparison = comparing.on_held_out(live, corpus, unseen, settings, tree_of(desk), testing)
+            comparison = trials.on_held_out(live, corpus, unseen, settings, tree_of(desk), testing)
         except classifier.TooFewExamples:
             unseen = []
     try:
@@ -76,7 +76,7 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
     except classifier.ClassifierError as problem:
         raise Refusal(str(problem)) from problem
     if live and not comparison:
-        comparison = comparing.by_cross_validation(live, model, corpus)
+        comparison = trials.by_cross_validation(live, model, corpus)
 
     progress(0.98, "Saving the new version")
     version = versions.store_version(desk, model, example_count=len(corpus.examples), relevance=relevance)

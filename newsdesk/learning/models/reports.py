@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from classifier import Tally
+from newsdesk.learning.comparison import Comparison
 from newsdesk.review.models import Decision
 from newsdesk.suggesting.models import ModelVersion
 
@@ -34,9 +35,13 @@ class Report(Estimated):
     exact = models.FloatField()
     rules_only_f1 = models.FloatField()
     threshold = models.FloatField()
-    # A `comparing.Comparison` with the version that was live, if there was one.
+    # A `Comparison` with the version that was live, if there was one.
     comparison = models.JSONField(null=True)
     outcome = models.TextField(blank=True)
+
+    @property
+    def compared(self) -> Comparison | None:
+        return Comparison.from_dict(self.comparison) if self.comparison else None
 
 
 class CategoryReport(Estimated):

@@ -42,3 +42,14 @@ class CategoryTally(models.Model):
             models.Index(fields=["desk", "day"], name="category_tally_by_day"),
             models.Index(fields=["category_key", "day"], name="category_tally_by_key"),
         ]
+
+
+class QueueLength(models.Model):
+    """How many articles were waiting at the end of a day."""
+
+    desk = models.ForeignKey(Desk, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+    waiting = models.PositiveIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["desk", "day"], name="one_queue_length_a_day")]

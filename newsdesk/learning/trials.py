@@ -1,4 +1,4 @@
-"""Whether a candidate is clearly worse than the live model."""
+"""Testing a candidate against the live model."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence, Set
@@ -12,6 +12,7 @@ import classifier
 from classifier import Example, Scores, Settings
 from classifier.estimates import score
 from newsdesk.core.models import Desk
+from newsdesk.learning.comparison import Comparison, Result
 from newsdesk.learning.examples import DeskCorpus
 from newsdesk.review.models import Decision, Method
 from newsdesk.suggesting.advice import overrides_for
@@ -20,60 +21,7 @@ from newsdesk.taxonomy.tree import Tree
 
 MIN_HELD_OUT = 50
 MAX_HELD_OUT = 2000
-# Editors lean toward what they are shown, which flatters the live model, so a small shortfall is forgiven.
-TOLERANCE = 0.02
 NORMAL_95 = 1.96
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """`score` is the F-measure that the desk prefers."""
-
-    precision: float
-    recall: float
-    exact: float
-    score: float
-
-
-@dataclass(frozen=True, slots=True)
-class Comparison:
-    live_number: int
-    # How many unseen articles both were tested on; none when cross-validated scores were compared.
-    held_out: int
-    live: Result
-    candidate: Result
-    # How large a difference between their scores chance alone could make.
-    margin: float
-
-    @property
-    def difference(self) -> float:
-        return self.candidate.score - self.live.score
-
-    @property
-    def clearly_worse(self) -> bool:
-        return self.difference < -max(self.margin, TOLERANCE)
-
-    @property
-    def clearly_better(self) -> bool:
-        return self.difference > max(self.margin, 0.001)
-
-    @property
-    def sentence(self) -> str:
-        basis = (
-            f"on {self.held_out:,} recent articles that neither had seen" if self.held_out else "in cross-validation"
-        )
-        return (
-            f"It scored {self.candidate.score * 100:.1f} against version {self.live_number}’s "
-            f"{self.live.score * 100:.1f} {basis}."
-        )
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_dict(cls, values: Mapping[str, Any]) -> Self:
-        results: dict[str, Any] = {side: Result(**values[side]) for side in ("live", "candidate")}
-        return cls(**{**values, **results})
 
 
 def unseen_rows(desk: Desk, corpus: DeskCorpus, last_seen_decision_id: int) -> list[int]:

@@ -1,0 +1,38 @@
+"""What a desk's admins must be told about its models."""
+
+from dataclasses import dataclass
+
+from django.template.defaultfilters import date
+from django.utils import timezone
+
+from newsdesk.core.models import Desk
+from newsdesk.learning.models import Frequency
+from newsdesk.learning.plans import plan_of
+from newsdesk.learning.schedule import standing_of
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    # The class of its notice.
+    tone: str
+    text: str
+
+
+def alerts_for(desk: Desk) -> list[Alert]:
+    alerts, plan, standing = [], plan_of(desk), standing_of(desk)
+    versions = desk.model_versions.defer("settings")
+    live, newest = versions.filter(is_live=True).first(), versions.select_related("report").first()
+    # Damage is news until a later version serves.
+    if damaged := versions.filter(number__gt=live.number if live else 0).exclude(damage="").first():
+        instead = f"{live} serves in its place" if live else "no earlier version can serve, so articles get no suggestions"
+        alerts.append(Alert("error", f"Version {damaged.number} is damaged, and {instead}. Train a new one."))
+    if standing.last_run and standing.not_before and standing.failures:
+        what = "The last training run" if standing.failures == 1 else f"The last {standing.failures} training runs"
+        retry = f" The next try is not before {date(timezone.localtime(standing.not_before), 'j M, H:i')}."
+        reason = standing.last_run.message.rstrip(".")
+        alerts.append(Alert("error", f"{what} failed: {reason}.{'' if plan.frequency == Frequency.NEVER else retry}"))
+    if plan.promotion_paused:
+        alerts.append(Alert("warning", "A rollback has paused automatic promotion, so new versions wait for an admin."))
+    elif newest and not newest.promoted and not newest.damage and hasattr(newest, "report") and newest.report.outcome:
+        alerts.append(Alert("warning", newest.report.outcome))
+    return alerts
