@@ -48,6 +48,9 @@ class OutOfFold:
         """Every example's confidence in one category."""
         return self.confidences[:, self.keys.index(key)] if key in self.keys else np.zeros(len(self.confidences))
 
+    def suggested_keys(self) -> list[frozenset[str]]:
+        return key_sets(self.suggested, [Category(key, key) for key in self.keys])
+
     def confidence(self, example: int, key: str) -> float:
         return float(self.column(key)[example])
 
@@ -103,6 +106,15 @@ class Model:
         tree = self.tree(key)
         rules = [leaf.rule for leaf in tree.leaves()] if tree else []
         return sorted(rules, key=lambda rule: (not rule.supports, -rule.confirmed, rule.matched))
+
+    def leaves_reached(
+        self, documents: Sequence[Document], key: str, overrides: Overrides = NO_OVERRIDES
+    ) -> list[Rule]:
+        """For each document, which of `rules(key)` it meets."""
+        link, rows = self._link_numbers[key], np.arange(len(documents))
+        judgement, _ = self._judge(documents, self._answers(overrides), overrides, np.array([link]))
+        leaves = self.links.forest.walk_pairs(judgement.inputs, rows, np.full(len(rows), link))
+        return [self._rulebook.rule(leaf) for leaf in leaves.tolist()]
 
     def to_bytes(self) -> bytes:
         return storage.pack([self.links, self.categories, self.estimate])

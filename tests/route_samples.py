@@ -45,3 +45,8 @@ def webhook_id(cast):
 @sample
 def delivery_id(cast):
     return cast.desk.webhooks.get(pk=webhook_id(cast)).deliveries.create(type="webhook.test").pk
+
+
+@sample
+def version_id(cast):
+    return cast.desk.model_versions.create(number=1).pk

@@ -24,7 +24,7 @@ def alerts_for(desk: Desk) -> list[Alert]:
     live, newest = versions.filter(is_live=True).first(), versions.select_related("report").first()
     # Damage is news until a later version serves.
     if damaged := versions.filter(number__gt=live.number if live else 0).exclude(damage="").first():
-        instead = f"{live} serves in its place" if live else "no earlier version can serve, so articles get no suggestions"
+        instead = f"{live} serves in its place" if live else "no earlier version can serve"
         alerts.append(Alert("error", f"Version {damaged.number} is damaged, and {instead}. Train a new one."))
     if standing.last_run and standing.not_before and standing.failures:
         what = "The last training run" if standing.failures == 1 else f"The last {standing.failures} training runs"

@@ -41,9 +41,8 @@ def own_keys(tree: Tree, category: Node) -> list[str]:
 
 
 def results_of(desk: Desk, tree: Tree, category: Node) -> CategoryResults | None:
-    reports = CategoryReport.objects.filter(
-        version__desk=desk, version__is_live=True, version__report__isnull=False, category_key__in=own_keys(tree, category)
-    ).select_related("version__report")
+    in_live = CategoryReport.objects.filter(version__desk=desk, version__is_live=True, version__report__isnull=False)
+    reports = in_live.filter(category_key__in=own_keys(tree, category)).select_related("version__report")
     if not reports:
         return None
     quality = Quality(*map(sum, zip(*((each.right, each.wrong, each.missed) for each in reports), strict=True)))

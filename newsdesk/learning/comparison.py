@@ -57,5 +57,3 @@ class Comparison:
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
         results: dict[str, Any] = {side: Result(**values[side]) for side in ("live", "candidate")}
         return cls(**{**values, **results})
-
-

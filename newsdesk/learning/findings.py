@@ -26,10 +26,12 @@ EXAMPLES_TO_DOUBT = 10
 def store_findings(version: ModelVersion, model: "classifier.Model", corpus: DeskCorpus) -> None:
     import numpy as np
 
-    instead_of, lost_to = _confusions(model, corpus)
+    out_of_fold = model.out_of_fold
+    assert out_of_fold, "only a model that was just trained has findings"
+    instead_of, lost_to = _confusions(corpus, out_of_fold.suggested_keys())
     reports, doubts = [], []
-    for key, chosen, passed_over in _sides(model, corpus):
-        confidence, tally = model.out_of_fold.column(key), model.estimate.categories[key]
+    for key, chosen, passed_over in _sides(corpus):
+        confidence, tally = out_of_fold.column(key), model.estimate.categories[key]
         reached = [len(side) - np.searchsorted(np.sort(confidence[side]), THRESHOLDS) for side in (chosen, passed_over)]
         reports.append(
             CategoryReport(
@@ -72,7 +74,7 @@ def _store_doubts(version: ModelVersion, corpus: DeskCorpus, doubts: list[tuple[
     Doubt.objects.filter(version__desk=version.desk_id).exclude(version=version).delete()
 
 
-def _sides(model: "classifier.Model", corpus: DeskCorpus) -> Iterator[tuple[str, "NDArray", "NDArray"]]:
+def _sides(corpus: DeskCorpus) -> Iterator[tuple[str, "NDArray", "NDArray"]]:
     """For each learned category, the rows of the examples that people filed under it, and of those they did not."""
     import numpy as np
 
@@ -92,11 +94,11 @@ def _sides(model: "classifier.Model", corpus: DeskCorpus) -> Iterator[tuple[str,
 
 
 def _confusions(
-    model: "classifier.Model", corpus: DeskCorpus
+    corpus: DeskCorpus, suggestions: list[frozenset[str]]
 ) -> tuple[defaultdict[str, Counter[str]], defaultdict[str, Counter[str]]]:
     instead_of: defaultdict[str, Counter[str]] = defaultdict(Counter)
     lost_to: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for example, suggested in zip(corpus.examples, model.out_of_fold.suggested, strict=True):
+    for example, suggested in zip(corpus.examples, suggestions, strict=True):
         for wrong in suggested - example.categories - example.unknown:
             for missed in example.categories - suggested:
                 instead_of[wrong][missed] += 1

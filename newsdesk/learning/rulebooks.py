@@ -1,24 +1,23 @@
 """A category's rules, as a list and as a tree, with articles that each of them caught."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
-from classifier import Condition, Rule, TreeNode, WordCondition
-from newsdesk.articles.models import Article
+from classifier import Rule, TreeNode, WordCondition
+from newsdesk.articles.models import Article, Status
 from newsdesk.core.models import Desk
 from newsdesk.core.names import fold
 from newsdesk.learning.category_results import own_keys
 from newsdesk.learning.plans import settings_of
 from newsdesk.review.models import Filing
-from newsdesk.suggesting.advice import Adviser
+from newsdesk.suggesting.advice import Adviser, document_of
 from newsdesk.suggesting.shown import ShownRule, show_rule
 from newsdesk.taxonomy.tree import Node, Tree
 
 ARTICLES_TRIED = 60
 ARTICLES_FOR_A_RULE = 2
-
-Path = frozenset[Condition]
+MOST_OTHER_WORDS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,43 +57,50 @@ class Link:
 class Rulebook:
     links: Sequence[Link]
     words: Sequence[Word]
+    # Those that counted most in the wording of its newest articles.
+    other_words: Sequence[Word]
 
 
 def rulebook_of(desk: Desk, category: Node) -> Rulebook | None:
     adviser = Adviser(desk)
-    keys = [key for key in own_keys(adviser.tree, category) if adviser.rules(key)]
-    if not (adviser.version and keys):
+    model = adviser.version.model if adviser.version else None
+    roots = {key: root for key in own_keys(adviser.tree, category) if model and (root := model.tree(key))}
+    if not (model and roots):
         return None
-    links, spellings = [], []
-    for key in keys:
-        root, caught = adviser.version.model.tree(key), _caught(adviser, key)
-        rules = sorted(adviser.rules(key), key=lambda rule: -rule.confirmed)
+    links, in_rules, in_wording = [], set[str](), Counter[str]()
+    for key, root in roots.items():
+        articles = _newest_under(key)
+        documents = [document_of(article) for article in articles]
+        caught = defaultdict(list)
+        for article, rule in zip(articles, model.leaves_reached(documents, key, adviser.overrides), strict=True):
+            caught[rule].append(article)
+        rules = model.rules(key)
         supporting = [_ending(rule, caught, adviser.tree) for rule in rules if rule.supports]
         links.append(Link(adviser.tree.nodes[key].name, _ladder(root, caught, adviser.tree), supporting))
-        spellings += [c.word for rule in rules for c in rule.conditions if isinstance(c, WordCondition)]
-    blocked = set(map(fold, settings_of(desk).blocklist))
-    return Rulebook(links, [Word(word, fold(word) in blocked) for word in sorted(set(spellings), key=fold)])
+        in_rules |= {c.word for rule in rules for c in rule.conditions if isinstance(c, WordCondition)}
+        for prediction in model.suggest(documents, adviser.overrides):
+            made = (each for each in prediction.suggestions if each.category == category.key)
+            in_wording.update(fold(word) for each in made for word in {*each.words, *each.rule.words})
+    named, blocked = set(map(fold, in_rules)), set(map(fold, settings_of(desk).blocklist))
+    others = [word for word, _ in in_wording.most_common() if word not in named][:MOST_OTHER_WORDS]
+    return Rulebook(links, _words(in_rules, blocked), _words(others, blocked))
 
 
-def _caught(adviser: Adviser, key: str) -> dict[Path, list[Article]]:
-    """The newest articles filed under the category, by the rule that each of them meets."""
+def _newest_under(key: str) -> list[Article]:
     newest = Filing.objects.filter(category=key).order_by("-article_id").values_list("article", flat=True)
-    caught = defaultdict(list)
-    for article in Article.objects.filter(pk__in=list(newest[:ARTICLES_TRIED])).select_related("source"):
-        if explained := adviser.explain(article, key):
-            caught[_path(explained.rule)].append(article)
-    return caught
+    articles = Article.objects.filter(pk__in=list(newest[:ARTICLES_TRIED]), status=Status.REVIEWED)
+    return list(articles.select_related("source").order_by("-pk"))
 
 
-def _path(rule: Rule) -> Path:
-    return frozenset(replace(c, found="") if isinstance(c, WordCondition) else c for c in rule.conditions)
+def _words(spellings: Iterable[str], blocked: set[str]) -> list[Word]:
+    return [Word(spelling, fold(spelling) in blocked) for spelling in sorted(spellings, key=fold)]
 
 
-def _ending(rule: Rule, caught: Mapping[Path, list[Article]], tree: Tree) -> Ending:
-    return Ending(show_rule(rule, tree), caught.get(_path(rule), [])[-ARTICLES_FOR_A_RULE:])
+def _ending(rule: Rule, caught: Mapping[Rule, list[Article]], tree: Tree) -> Ending:
+    return Ending(show_rule(rule, tree), caught.get(rule, [])[:ARTICLES_FOR_A_RULE])
 
 
-def _ladder(node: TreeNode, caught: Mapping[Path, list[Article]], tree: Tree) -> Ladder:
+def _ladder(node: TreeNode, caught: Mapping[Rule, list[Article]], tree: Tree) -> Ladder:
     rungs = []
     while node.question and node.yes and node.no:
         rungs.append((Rule((node.question,), False, 0, 0).text(tree.paths), _ladder(node.yes, caught, tree)))

@@ -10,7 +10,7 @@ from newsdesk.core import jobs, running
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, Job, User
 from newsdesk.core.running import Run
-from newsdesk.learning import trials, promotion
+from newsdesk.learning import promotion, trials
 from newsdesk.learning.changes import fingerprint
 from newsdesk.learning.examples import desk_examples
 from newsdesk.learning.findings import store_findings

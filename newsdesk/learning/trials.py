@@ -1,9 +1,7 @@
 """Testing a candidate against the live model."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Callable, Sequence, Set
 
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -70,8 +68,9 @@ def on_held_out(
 
 
 def by_cross_validation(live: LoadedVersion, candidate: "classifier.Model", corpus: DeskCorpus) -> Comparison:
+    assert candidate.out_of_fold, "the candidate was just trained"
     beta, truth = candidate.settings.beta, [example.categories for example in corpus.examples]
-    error = math.hypot(*_pulls(truth, _known(candidate.out_of_fold.suggested, corpus.examples), beta))
+    error = math.hypot(*_pulls(truth, _known(candidate.out_of_fold.suggested_keys(), corpus.examples), beta))
     # The live model's estimate is as noisy as the candidate's would be on that many examples.
     live_error = error * math.sqrt(len(truth) / max(1, live.model.estimate.articles))
     return Comparison(
