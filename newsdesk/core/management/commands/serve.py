@@ -5,7 +5,6 @@ from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import CommandParser
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
@@ -14,6 +13,7 @@ from newsdesk import embedded
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
+from newsdesk.demo import load as load_demo
 
 
 class Command(DeskCommand):
@@ -37,8 +37,9 @@ class Command(DeskCommand):
             )
         except (OSError, ValueError) as problem:
             raise Refusal(f"Cannot listen on {host}:{port} ({problem}); choose another with --port.") from problem
-        if demo:
-            call_command("load_demo", stderr=self.stderr)
+        if demo and not desk.is_demo:
+            self.say("Loading the demo's stories and training its model…")
+            load_demo(desk)
         get_resolver().check()
         if not settings.REDIS_URL:
             embedded.start()
