@@ -1,6 +1,6 @@
 from django.urls import path
 
-from newsdesk.review.views import articles, pulse, reviewing, undoing
+from newsdesk.review.views import articles, auto_filing, pulse, reviewing, search, undoing
 
 urlpatterns = [
     path("review/", reviewing.review, name="review"),
@@ -12,9 +12,7 @@ urlpatterns = [
     path("review/undo/", undoing.undo, name="undo"),
     path("articles/", articles.article_list, name="articles"),
     path("articles/decide/", articles.decide_selected, name="decide-selected"),
-from newsdesk.review.views import auto_filing
-
-urlpatterns = [
+    path("search/", search.search, name="search"),
     path("manage/auto-filing/", auto_filing.overview, name="auto-filing"),
     path("manage/auto-filing/on/", auto_filing.turn_on, name="auto-filing-on"),
     path("manage/auto-filing/off/", auto_filing.turn_off, name="auto-filing-off"),
