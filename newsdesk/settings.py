@@ -1,6 +1,7 @@
 """Settings, from the environment. With none set, Newsdesk runs embedded on SQLite."""
 
 import logging
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +83,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+# Not an installed app, because importing django-ninja would slow the start of every command.
+_ninja = Path(find_spec("ninja").origin).parent  # type: ignore[arg-type, union-attr]
+STATICFILES_DIRS = [ASSETS / "static", _ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False

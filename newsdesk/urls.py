@@ -6,6 +6,6 @@ urlpatterns = [
     path("", include("newsdesk.review.urls")),
     path("", include("newsdesk.learning.urls")),
     path("", include("newsdesk.exchange.urls")),
-    path("api/v1/", include("newsdesk.api.urls")),
+    path("", include("newsdesk.api.urls")),
 ]
 handler500 = "newsdesk.core.views.health.server_error"

@@ -33,6 +33,9 @@ def person_id(cast):
 @sample
 def desk_id(cast):
     return cast.desk.pk
+
+
+@sample
 def feed_id(cast):
     return cast.desk.feeds.create(url="https://feeds.example/rss").pk
 
@@ -50,3 +53,10 @@ def delivery_id(cast):
 @sample
 def version_id(cast):
     return cast.desk.model_versions.create(number=1).pk
+def token_id(cast):
+    return cast.desk.tokens.get_or_create(user=cast.admin, name="CMS")[0].pk
+
+
+@sample
+def article_key(cast):
+    return cast.fixture("new_article")().key

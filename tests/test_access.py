@@ -19,6 +19,8 @@ OPEN_TO_ANYONE = {
     "accounts/sso/callback/",
     "accounts/password/forgotten/",
     "accounts/password/<uidb64>/<token>/",
+    "api/v1/docs",
+    "api/v1/openapi.json",
 }
 PART = re.compile(r"<(?:\w+:)?(\w+)>")
 METHODS = ("get", "post")

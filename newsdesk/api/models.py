@@ -4,6 +4,7 @@ from django.utils import timezone
 from newsdesk.core.models import Desk, User
 
 DEFAULT_RATE = 12_000
+MAX_RATE = 1_000_000
 
 
 class TokenRole(models.TextChoices):

@@ -44,6 +44,9 @@ class ArticleQuerySet(models.QuerySet["Article"]):
     def waiting(self) -> "ArticleQuerySet":
         return self.filter(status=Status.WAITING)
 
+    def embargoed(self) -> "ArticleQuerySet":
+        return self.filter(embargoed_until__gt=timezone.now())
+
     def released(self) -> "ArticleQuerySet":
         """Those that may leave the building: not, or no longer, under embargo."""
         return self.filter(Q(embargoed_until=None) | Q(embargoed_until__lte=timezone.now()))

@@ -1,0 +1,54 @@
+from django.http import HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
+from django.urls import reverse
+from django.utils.cache import get_conditional_response, set_response_etag
+from ninja import Router
+from ninja.errors import HttpError
+
+from newsdesk.api import atom, schemas
+from newsdesk.api.authentication import ApiRequest, Bearer, InAddress, visible_articles
+from newsdesk.api.models import TokenRole
+from newsdesk.exchange.webhooks.messages import category_record
+from newsdesk.taxonomy.matching import find_by_code
+from newsdesk.taxonomy.tree import tree_of
+
+router = Router(tags=["Categories"])
+
+
+@router.get("/categories", response=list[schemas.Category])
+def list_categories(request: ApiRequest) -> JsonResponse:
+    """Each parent, followed by its children. Retired and merged categories are listed too, and marked."""
+    tree = tree_of(request.auth.desk)
+    feed = request.build_absolute_uri(reverse("api:feed", args=["KEY"]))
+    records = [
+        category_record(node, tree)
+        | {
+            "key": node.key,
+            "description": node.description,
+            "uri": node.uri,
+            "retired": node.retired,
+            "merged_into": target.code if node.merged_into and (target := tree.resolve(node.key)) else None,
+            "feed": node.key.join(feed.rsplit("KEY", 1)),
+        }
+        for node in tree.nodes.values()
+    ]
+    return JsonResponse(records, safe=False)
+
+
+@router.get(
+    "/feeds/{category_key}.atom",
+    url_name="feed",
+    auth=[Bearer(TokenRole.READER), InAddress()],
+    openapi_extra={"responses": {200: {"content": {"application/atom+xml": {}}}}},
+)
+def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bool = False) -> HttpResponseBase:
+    """The latest articles filed under a category, by its key or code. A reader token may be given as `?token=`."""
+    desk, visible = request.auth.desk, visible_articles(request.auth, include_embargoed)
+    tree = tree_of(desk)
+    if not (category := tree.resolve(category_key) or find_by_code(tree, category_key)):
+        raise HttpError(404, "No category has this key or code.")
+    url = request.build_absolute_uri(request.path)
+    feed = atom.feed_of(desk, tree, category, visible, url=url, embargoed=include_embargoed)
+    response = set_response_etag(HttpResponse(feed, content_type="application/atom+xml; charset=utf-8"))
+    response["Cache-Control"] = "private, no-cache"
+    return get_conditional_response(request, etag=response["ETag"], response=response) or response
