@@ -161,6 +161,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # Celery task: seconds between its runs.
 PERIODIC_TASKS = {
+    "newsdesk.exchange.tasks.forget_old_uploads": 3600,
     "newsdesk.core.tasks.sweep": 2,
     "newsdesk.core.tasks.forget_old": 3600,
     "newsdesk.suggesting.tasks.suggest_pending": 2,
@@ -183,6 +184,9 @@ CELERY_TASK_ROUTES = {
 ALLOW_PRIVATE = environment.text("NEWSDESK_ALLOW_PRIVATE").lower().replace(",", " ").split()
 # Job name: the function that does it, given the job's `Run` and arguments.
 JOBS = {
+    "check import": "newsdesk.exchange.imports.uploads.check_job",
+    "import articles": "newsdesk.exchange.imports.uploads.import_job",
+    "undo import": "newsdesk.exchange.imports.undoing.undo_job",
     "train": "newsdesk.learning.training.train_job",
     "refresh suggestions": "newsdesk.suggesting.worker.refresh_suggestions",
 }

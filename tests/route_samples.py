@@ -21,6 +21,11 @@ def category_key(cast):
 
 
 @sample
+def import_id(cast):
+    return cast.desk.imports.create(name="archive.csv").pk
+
+
+@sample
 def job_id(cast):
     return jobs.queue(cast.desk, "sample").pk
 

@@ -1,12 +1,13 @@
 """Linking each new article to the earliest one with the same, or nearly the same, text."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import Min
 
 from newsdesk.articles.arrivals import Arrival
 from newsdesk.articles.likeness import Wording
 from newsdesk.articles.models import Article, Fingerprint
+from newsdesk.core import bulk
 from newsdesk.core.models import Desk
 
 
@@ -35,6 +36,15 @@ def link_duplicates(desk: Desk, added: Sequence[tuple[Article, Arrival]]) -> Non
     Article.objects.bulk_update(linked, ["duplicate_of"])
 
 
+def regroup_without(leaving: Collection[int]) -> None:
+    """Before these articles are deleted, let the earliest remaining duplicate of each take its place."""
+    remaining = Article.objects.filter(duplicate_of__in=leaving).exclude(pk__in=leaving)
+    for old, heir in list(remaining.values_list("duplicate_of").annotate(Min("pk"))):
+        Article.objects.filter(pk=heir).update(duplicate_of=None)
+        Article.objects.filter(duplicate_of=old).update(duplicate_of=heir)
+        Fingerprint.objects.filter(article=old).update(article=heir)
+
+
 def index(texts: Sequence[tuple[Article, Arrival]]) -> dict[int, int]:
     """Store the fingerprints that no article has yet, and return the article that each of them leads to."""
     values = [value for _, arrival in texts for value in arrival.fingerprints]
@@ -44,6 +54,6 @@ def index(texts: Sequence[tuple[Article, Arrival]]) -> dict[int, int]:
         for value in arrival.fingerprints:
             if value not in owners:
                 owners[value] = article.pk
-                fresh.append(Fingerprint(value, article.pk))
-    Fingerprint.objects.bulk_create(fresh)
+                fresh.append((value, article.pk))
+    bulk.insert_values(Fingerprint, ("value", "article_id"), fresh)
     return owners

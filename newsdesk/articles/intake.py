@@ -14,7 +14,7 @@ from newsdesk.articles.identity import KnownArticles
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.articles.models import Article, Source, Status, SuggestionRequest, new_key
 from newsdesk.articles.pending import request_suggestions
-from newsdesk.core import events
+from newsdesk.core import bulk, events
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Desk, Event
 from newsdesk.core.names import fold, tidy
@@ -82,7 +82,7 @@ class _Batch:
 
     def insert_new(self) -> None:
         if self.unsaved:
-            for article in Article.objects.bulk_create(article for article, _ in self.unsaved):
+            for article in bulk.insert(article for article, _ in self.unsaved):
                 self._record("received", article)
             duplicates.link_duplicates(self.desk, self.unsaved)
             self.unsaved = []

@@ -11,7 +11,7 @@ from zlib import crc32
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 _WORD = re.compile(r"[^\W\u3040-\u9fff]+|[\u3040-\u9fff]")
 _COMPARED_CHARACTERS = 20_000
-_FINGERPRINTED_CHARACTERS = 3_000
+_FINGERPRINTED_CHARACTERS = 2_000
 _BANDS, _HASHES_IN_A_BAND = 4, 3
 # Under this, a body such as "Read more" says nothing about which story it belongs to.
 _TELLING_WORDS = 4

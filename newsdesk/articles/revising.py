@@ -1,5 +1,6 @@
 """What a later delivery does to an article that is already stored."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.utils import timezone
@@ -7,8 +8,14 @@ from django.utils import timezone
 from newsdesk.articles.arrivals import Arrival
 from newsdesk.articles.likeness import Wording
 from newsdesk.articles.models import Article, Revision, Source, Status
+from newsdesk.articles.pending import request_suggestions
 
 Changes = dict[str, Any]
+
+_NOT_COPIED_BACK = (
+    *("status", "status_before_withdrawal", "claimed_by_id", "claimed_until"),
+    *("embargoed_until", "awaits_release"),
+)
 
 
 def changes_for(article: Article, arrival: Arrival, source: Source | None, *, seen_before: bool) -> Changes:
@@ -22,12 +29,11 @@ def changes_for(article: Article, arrival: Arrival, source: Source | None, *, se
         # A notice's own words, such as "Kill this story", are not a version of the story.
         wanted = {name: value for name, value in wanted.items() if name in ("wire_version", "updated")}
         if article.status != Status.WITHDRAWN:
-            wanted |= {"status": Status.WITHDRAWN, "status_before_withdrawal": article.status}
-            wanted |= {"claimed_by_id": None, "claimed_until": None}
+            wanted |= _withdrawal(article)
     else:
         # Only a provably later version lifts a withdrawal: the first one may well be delivered again.
         if article.status == Status.WITHDRAWN and is_newer:
-            wanted |= {"status": article.status_before_withdrawal or Status.WAITING, "status_before_withdrawal": ""}
+            wanted |= _reinstatement(article)
         if not seen_before or (is_newer and not article.tidied and arrival.content_hash != article.content_hash):
             wanted |= _text(article, arrival, wanted.get("status", article.status))
     return {name: value for name, value in wanted.items() if getattr(article, name) != value}
@@ -57,6 +63,31 @@ def keep_unshown(article: Article, arrival: Arrival, *, offered: bool) -> None:
         title=arrival.item.title,
         body=arrival.item.body,
     )
+
+
+def revert(article: Article, before: Mapping[str, Any]) -> list[str]:
+    """Give the article back what a delivery changed, and name what that amounts to. An embargo always stands."""
+    changes = {name: value for name, value in before.items() if name not in _NOT_COPIED_BACK}
+    happened = []
+    if "content_hash" in before:
+        article.revisions.filter(content_hash=before["content_hash"], editor_name="").delete()
+        happened.append("revised")
+    if "status" in before and (before["status"] == Status.WITHDRAWN) != (article.status == Status.WITHDRAWN):
+        changes |= _reinstatement(article) if article.status == Status.WITHDRAWN else _withdrawal(article)
+        happened.append("withdrawn" if changes["status"] == Status.WITHDRAWN else "reinstated")
+    Article.objects.filter(pk=article.pk).update(**changes, version=article.version + bool(happened))
+    if happened and changes.get("status", article.status) == Status.WAITING:
+        request_suggestions([article.pk])
+    return happened
+
+
+def _withdrawal(article: Article) -> Changes:
+    unclaimed = {"claimed_by_id": None, "claimed_until": None}
+    return {"status": Status.WITHDRAWN, "status_before_withdrawal": article.status, **unclaimed}
+
+
+def _reinstatement(article: Article) -> Changes:
+    return {"status": article.status_before_withdrawal or Status.WAITING, "status_before_withdrawal": ""}
 
 
 def _details(article: Article, arrival: Arrival, source: Source | None, *, overrule: bool) -> Changes:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
+from newsdesk.core import bulk
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Event, User
 
@@ -19,4 +20,4 @@ def append(events: Sequence[Event]) -> None:
     if events:
         # Ids must become visible in order, or a reader's cursor could pass an event that commits later.
         lock(events[0].desk_id, "events")
-        Event.objects.bulk_create(events)
+        bulk.insert(events)

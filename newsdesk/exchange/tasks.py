@@ -4,6 +4,7 @@ from celery import shared_task
 
 from newsdesk.exchange import embargoes
 from newsdesk.exchange.feeds import polling
+from newsdesk.exchange.imports import uploads
 from newsdesk.exchange.webhooks import managing, sending
 
 
@@ -25,3 +26,8 @@ def announce_releases() -> None:
 @shared_task
 def forget_old_deliveries() -> None:
     managing.forget_old_deliveries()
+
+
+@shared_task
+def forget_old_uploads() -> None:
+    uploads.forget_old_files()

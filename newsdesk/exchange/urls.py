@@ -1,8 +1,15 @@
 from django.urls import path
 
-from newsdesk.exchange.views import sources, webhooks
+from newsdesk.exchange.views import exports, imports, sources, webhooks
 
 urlpatterns = [
+    path("articles/export/", exports.export_articles, name="export-articles"),
+    path("manage/import/", imports.imports, name="imports"),
+    path("manage/import/<int:import_id>/", imports.import_page, name="import"),
+    path("manage/import/<int:import_id>/choices/", imports.choose, name="import-choices"),
+    path("manage/import/<int:import_id>/undo/", imports.undo, name="undo-import"),
+    path("manage/import/<int:import_id>/discard/", imports.discard, name="discard-import"),
+    path("manage/import/<int:import_id>/rejected.csv", imports.rejected_rows, name="rejected-rows"),
     path("manage/sources/", sources.source_list, name="sources"),
     path("manage/sources/add/", sources.edit_source, name="add-source"),
     path("manage/sources/import/", sources.import_opml, name="import-opml"),

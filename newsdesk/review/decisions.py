@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from newsdesk.articles.models import Article, Status, SuggestionRequest
 from newsdesk.articles.pending import request_suggestions
-from newsdesk.core import events
+from newsdesk.core import bulk, events
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, Event, User
 from newsdesk.review.models import Decision, Filing, Method
@@ -78,7 +78,7 @@ def decide_many(
             _compare(decision, suggestion_set, tree)
     article_ids = [decision.article_id for decision in decisions]
     Decision.objects.filter(article_id__in=article_ids, is_current=True).update(is_current=False)
-    Decision.objects.bulk_create(decisions)
+    bulk.insert(decisions)
     _apply({decision.article_id: decision for decision in decisions}, tree)
     SuggestionRequest.objects.filter(article_id__in=article_ids).delete()
     events.append([_event("decision.made", decision, user) for decision in decisions])
@@ -129,7 +129,7 @@ def _compare(decision: Decision, suggestion_set: SuggestionSet, tree: Tree) -> N
 def _apply(current: dict[int, Decision | None], tree: Tree) -> None:
     """Bring the articles' filings and statuses in line with these, their current decisions."""
     Filing.objects.filter(article_id__in=current).delete()
-    Filing.objects.bulk_create(
+    bulk.insert(
         Filing(article_id=article_id, category_id=key, position=position)
         for article_id, decision in current.items()
         for position, key in enumerate(decision.categories if decision else ())

@@ -14,7 +14,7 @@ from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.articles.intake import Outcome, Receipt
 from newsdesk.articles.models import Status
 from newsdesk.articles.pending import request_suggestions
-from newsdesk.core import events
+from newsdesk.core import bulk, events
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.exchange.imports import labels
@@ -82,7 +82,7 @@ def _store_batch(run: Import, results: Sequence[Result], labelled: set[int]) -> 
     with transaction.atomic():
         _claim(run, len(results))
         receipts, log = intake.store(run.desk, intake.FILE_CHANNEL, arrivals)
-        ImportedArticle.objects.bulk_create(_trace(run, r) for r in receipts if r.is_new or r.before)
+        bulk.insert(_trace(run, r) for r in receipts if r.is_new or r.before)
         RejectedRow.objects.bulk_create(
             RejectedRow(run=run, line=row.line, reason=row.reason, cells=json.dumps(row.values)) for row in bad_rows
         )

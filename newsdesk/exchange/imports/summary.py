@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from newsdesk.core.wording import counted
 from newsdesk.exchange.models import Import
 
 _OUTCOMES = {
@@ -23,8 +24,3 @@ def summary(run: Import) -> str:
 
 def listed(counts: Mapping[str, int]) -> str:
     return ", ".join(counted(count, noun) for noun, count in counts.items())
-
-
-def counted(count: int, noun: str) -> str:
-    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"

@@ -40,7 +40,7 @@ class Migration(migrations.Migration):
                 ("size", models.BigIntegerField(null=True)),
                 ("for_review", models.BooleanField(default=False)),
                 ("create_categories", models.BooleanField(default=False)),
-                ("day_first", models.BooleanField(null=True)),
+                ("day_first", models.BooleanField(blank=True, null=True)),
                 ("columns", models.JSONField(default=dict)),
                 ("preview", models.JSONField(null=True)),
                 ("batch", models.UUIDField(default=uuid.uuid4)),

@@ -29,7 +29,7 @@ class Import(models.Model):
 
     for_review = models.BooleanField(default=False)
     create_categories = models.BooleanField(default=False)
-    day_first = models.BooleanField(null=True)
+    day_first = models.BooleanField(null=True, blank=True)
     columns = models.JSONField(default=dict)
     # What the preview shows, for the choices above.
     preview = models.JSONField(null=True)

@@ -84,13 +84,14 @@ def _sheets(
     content: IO[bytes], chosen: Mapping[str, str]
 ) -> Iterator[tuple[TableRow, tuple[str, ...], Iterator[TableRow]]]:
     """Each sheet's header, the fields of its columns, and the rows under it."""
+    by_name = {heading.casefold(): field for heading, field in chosen.items()}
     for _, rows in groupby(read_table(content), key=lambda row: row.sheet):
         top = list(islice(rows, _ROWS_ABOVE_HEADER))
         header = _header(top)
         headings = _headings(header)
-        taken = set(chosen.values())
+        own = {heading: by_name[heading.casefold()] for heading in headings if heading.casefold() in by_name}
         fields = tuple(
-            chosen.get(heading, "" if field in taken else field)
+            own.get(heading, "" if field in own.values() else field)
             for heading, field in zip(headings, fields_for(headings), strict=True)
         )
         yield header, fields, chain(top[top.index(header) + 1 :], rows)  # noqa: B031

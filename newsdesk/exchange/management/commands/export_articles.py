@@ -7,8 +7,8 @@ from newsdesk.articles.models import Article
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
+from newsdesk.core.wording import counted
 from newsdesk.exchange.exports.formats import FORMATS, export
-from newsdesk.exchange.imports.summary import counted
 
 
 class Command(DeskCommand):

@@ -10,11 +10,12 @@ from django.core.management.base import CommandParser
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
+from newsdesk.core.wording import counted
 from newsdesk.exchange.imports.importing import store_file
-from newsdesk.exchange.imports.summary import counted, summary
-from newsdesk.exchange.imports.survey import Survey, UnknownCategories, provide_categories, survey
+from newsdesk.exchange.imports.summary import summary
+from newsdesk.exchange.imports.survey import Survey, UnknownCategories, provide_categories, read_options, survey
 from newsdesk.exchange.models import Import
-from newsdesk.exchange.readers import AmbiguousDates
+from newsdesk.exchange.readers import AmbiguousDates, outline
 from newsdesk.exchange.readers.fields import FIELDS
 from newsdesk.exchange.readers.streams import unpacked
 
@@ -58,6 +59,8 @@ class Command(DeskCommand):
     def _survey(self, run: Import, path: Path) -> Survey:
         try:
             with self._opened(path) as stream:
+                if run.columns:
+                    _check_headings(run, stream)
                 return survey(run, stream)
         except AmbiguousDates as question:
             raise Refusal(f"{path}: {question} Add --day-first or --month-first.") from None
@@ -87,6 +90,13 @@ class Command(DeskCommand):
     def _show_progress(self, rows: int, done: int) -> None:
         if sys.stderr.isatty():
             self.stderr.write(f"{done:,} of {rows:,} rows" if done < rows else "\033[K", style_func=str, ending="\r")
+
+
+def _check_headings(run: Import, stream: IO[bytes]) -> None:
+    headings = {column.heading.casefold() for column in outline(stream, read_options(run)).columns}
+    for heading in run.columns:
+        if heading.casefold() not in headings:
+            raise Refusal(f"There is no column “{heading}”.")
 
 
 def _name(path: Path) -> str:
