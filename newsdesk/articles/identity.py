@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from newsdesk.articles.arrivals import Arrival
 from newsdesk.articles.incoming import IncomingArticle
@@ -11,6 +12,7 @@ from newsdesk.core.models import Desk
 
 # Some feeds give every story the same id or link. A new text is compared with this many of the latest.
 _COMPARED = 10
+_NEWS_DAY = timedelta(hours=18)
 
 Name = tuple[str, str]
 
@@ -92,7 +94,9 @@ class KnownArticles:
         item = arrival.item
         if item.title and item.published and (item.title, item.published) == (article.title, article.published):
             return True
-        return any(map(arrival.wording.is_same_story, self._wordings_of(article)[-_COMPARED:]))
+        days_apart = bool(item.published and article.published and abs(item.published - article.published) > _NEWS_DAY)
+        versions = self._wordings_of(article)[-_COMPARED:]
+        return any(arrival.wording.is_same_story(version, days_apart=days_apart) for version in versions)
 
     def _has_same_words(self, article: Article, arrival: Arrival) -> bool:
         return arrival.wording.overlap(self._wordings_of(article)[0]) >= 0.75

@@ -1,7 +1,7 @@
 """Inserting many rows at once, where `bulk_create` would spend most of the time preparing each value."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -57,6 +57,10 @@ def _prepared(field: models.Field, values: Sequence[Any], connection: Any) -> Se
     if isinstance(field, _PLAIN_FIELDS):
         return values
     prepare: Callable[[Any], Any] = partial(field.get_db_prep_save, connection=connection)
-    if not isinstance(field, models.JSONField):
-        prepare = cache(prepare)
-    return [value if value is None else prepare(value) for value in values]
+    # Most values repeat within a batch. Lists and dicts cannot be keys, but their text can.
+    keys = map(repr, values) if isinstance(field, models.JSONField) else values
+    known: dict[Any, Any] = {None: None, "None": None}
+    return [
+        known[key] if key in known else known.setdefault(key, prepare(value))
+        for key, value in zip(keys, values, strict=True)
+    ]

@@ -75,6 +75,13 @@ def test_different_stories_under_one_id_stay_apart_and_are_each_revised(deliver)
     assert [article.body for article in Article.objects.order_by("pk")] == [CORRECTED.body, STRIKE]
 
 
+def test_a_daily_report_under_one_id_is_a_new_article_each_day(deliver):
+    report = "Storage stood at {} percent on {}, the grid said, and prices {} by noon in quiet trade at the hub."
+    monday = replace(STORY, title="Gas report", body=report.format(71, "Monday", "rose"), published=NOON)
+    tuesday = replace(monday, body=report.format(69, "Tuesday", "fell"), published=NOON + timedelta(days=1))
+    assert deliver(monday, tuesday) == [Outcome.ADDED] * 2
+
+
 def test_a_feed_that_gives_every_story_one_id_adds_nothing_when_polled_again(deliver):
     items = [IncomingArticle(title=f"Story{n}", body="Read more", external_id="0") for n in range(40)]
     assert (set(deliver(*items)), set(deliver(*items))) == ({Outcome.ADDED}, {Outcome.UNCHANGED})

@@ -8,11 +8,16 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
+from newsdesk.articles.models import ArticleQuerySet
+from newsdesk.articles.search.matching import matches
+from newsdesk.articles.search.query import parse
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Role
 from newsdesk.exchange.exports.formats import FORMATS, export
 from newsdesk.review.filters import Filters
+from newsdesk.review.grouping import in_group
+from newsdesk.taxonomy.tree import tree_of
 
 
 @Access.EDITORS
@@ -24,9 +29,18 @@ def export_articles(request: DeskRequest) -> StreamingHttpResponse:
     embargoed = request.GET.get("embargoed") == "yes"
     if embargoed and request.role is not Role.ADMIN:
         raise PermissionDenied
-    articles = Filters.from_query(request.GET).articles(request.desk)
     name = f"articles-{timezone.localdate(timezone=request.desk.zone)}"
-    return download(export(request.desk, articles, format_name, embargoed=embargoed), name, format_name)
+    return download(export(request.desk, _listed(request), format_name, embargoed=embargoed), name, format_name)
+
+
+def _listed(request: DeskRequest) -> ArticleQuerySet:
+    """What the article list, or the search page, shows for this query string."""
+    articles = Filters.from_query(request.GET).articles(request.desk)
+    if "q" not in request.GET:
+        return articles
+    terms, group = parse(request.GET["q"]), request.GET.get("group")
+    among = in_group(articles, group, tree_of(request.desk)) if group else articles
+    return articles.filter(pk__in=matches(among, terms) if terms else [])
 
 
 def download(content: Iterator[bytes], name: str, format_name: str) -> StreamingHttpResponse:

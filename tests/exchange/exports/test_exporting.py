@@ -100,6 +100,11 @@ def test_a_download_follows_the_lists_filters(varied_desk, client_of, editor, ca
     assert len(articles(client_of(editor).get("/articles/export/").getvalue())) == 8
 
 
+def test_search_results_can_be_exported(varied_desk, client_of, editor):
+    found = articles(client_of(editor).get("/articles/export/?q=automatic").getvalue())
+    assert [article.title for article in found] == ["Automatic"]
+
+
 def test_the_command_gives_suggestions_and_says_what_it_left_out(live_model, new_article, work):
     new_article(*story_about("oil"))
     new_article(embargoed_until=timezone.now() + timedelta(hours=1))
