@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from newsdesk.core import events
+from newsdesk.core.errors import Refusal
 from newsdesk.core.locks import lock
 from newsdesk.core.models import Desk, User
 from newsdesk.learning.comparison import Comparison
@@ -48,6 +49,9 @@ def put_live(version: ModelVersion, admin: User) -> None:
         live = desk.model_versions.filter(is_live=True).first()
         if live == version:
             return
+        # This process may still hold in memory a version whose file has been pruned.
+        if not ModelFile.objects.filter(version=version).exists():
+            raise Refusal(f"Version {version.number} is no longer kept.")
         rolled_back = live is not None and version.number < live.number
         versions.go_live(version)
         # Choosing the newest version ends a pause; a step forward to some older one does not.
