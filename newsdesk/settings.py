@@ -147,7 +147,7 @@ CONTENT_SECURITY_POLICY = {
 REDIS_URL = environment.redis_url()
 # A message on memory:// reaches only its own process, so `serve` turns this on and other commands leave rows.
 SEND_MESSAGES = bool(REDIS_URL)
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.05}
 )

@@ -95,7 +95,7 @@ def _file(policy: AutoFiling, sets: Sequence[SuggestionSet]) -> None:
     certain = (
         evidence.fileable()
         .filter(pk__in=seen_versions, certainty__gte=policy.certainty)
-        .filter(article__decisions=None, article__spot_check=None, article__tidied=False)
+        .filter(article__decisions=None, article__deferrals=None, article__spot_check=None, article__tidied=False)
         .exclude(article__claimed_until__gt=timezone.now())
         .defer("alternatives")
         .prefetch_related("suggestions")

@@ -5,7 +5,6 @@ from datetime import datetime
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Protocol
 
-import classifier
 from classifier import Document, Overrides, Prediction, Suggestion
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
@@ -75,11 +74,6 @@ class Adviser:
     def explain(self, article: Text, key: str) -> Suggestion | None:
         """What the model makes of one category, suggested or not. `None` if it has not learned that category."""
         return self.version.model.explain(document_of(article), key, self.overrides) if self.version else None
-
-    def rules(self, key: str) -> "Sequence[classifier.Rule]":
-        """A category's whole tree, as a list."""
-        learned = self.version and any(category.key == key for category in self.version.model.categories)
-        return self.version.model.rules(key) if self.version and learned else []
 
     def record(self, article_id: str, prediction: Prediction) -> dict[str, Any]:
         """A line of `newsdesk suggest`, and an item of the API's answer."""

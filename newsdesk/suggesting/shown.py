@@ -104,10 +104,6 @@ def why(adviser: Adviser, article: Text, key: str) -> ShownSuggestion | None:
     return next(iter(show_all([explained] if explained else [], adviser.tree)), None)
 
 
-def whole_tree(adviser: Adviser, key: str) -> list[ShownRule]:
-    return [show_rule(rule, adviser.tree) for rule in adviser.rules(key)]
-
-
 def highlights(article: Text, words: Sequence[str], language: str) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
     """Where any form of these words stands in the title, and in the body."""
     found = classifier.spans(document_of(article), words, language)
