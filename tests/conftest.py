@@ -22,6 +22,7 @@ from newsdesk.review.models import Method
 from newsdesk.suggesting import versions, worker
 from newsdesk.taxonomy.models import Category
 from tests.stories import BEATS, story_about
+from tests.web_server import WebServer
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -34,6 +35,14 @@ def shared():
     if not os.environ.get("NEWSDESK_SHARED"):
         pytest.skip("NEWSDESK_SHARED does not name the folder of real corpora and feeds")
     return Path(os.environ["NEWSDESK_SHARED"]).absolute()
+
+
+@pytest.fixture
+def server(settings):
+    """A web server of the test's own, at the one private address that Newsdesk is then allowed to use."""
+    settings.ALLOW_PRIVATE = ["127.0.0.1"]
+    with WebServer() as running_server:
+        yield running_server
 
 
 @pytest.fixture

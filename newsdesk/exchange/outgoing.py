@@ -53,11 +53,11 @@ class Reply:
     @property
     def retry_after(self) -> timedelta:
         """How long the server asks to be left alone."""
+        reader = urllib3.Retry(retry_after_max=int(LONGEST_RETRY_AFTER.total_seconds()))
         try:
-            seconds = urllib3.Retry().parse_retry_after(self.headers.get("Retry-After", "0"))
+            return timedelta(seconds=reader.parse_retry_after(self.headers.get("Retry-After", "0")))
         except (InvalidHeader, ValueError, OverflowError):
             return timedelta()
-        return timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds()))
 
 
 def get(url: str, *, max_bytes: int, seconds: float, headers: Mapping[str, str] | None = None) -> Reply:
