@@ -58,6 +58,9 @@ def delivery_id(cast):
 @sample
 def version_id(cast):
     return cast.desk.model_versions.create(number=1).pk
+
+
+@sample
 def token_id(cast):
     return cast.desk.tokens.get_or_create(user=cast.admin, name="CMS")[0].pk
 

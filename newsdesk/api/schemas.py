@@ -132,7 +132,6 @@ class Change(Shape):
     at: datetime
     article: Article | None = Field(None, description="As it is now.")
     key: str | None = Field(None, description="Of an article that was deleted.")
-    id: str | None = None
     action: str | None = Field(None, description="What was done to the tree.")
     category_codes: list[str] | None = None
 

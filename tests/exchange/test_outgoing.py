@@ -68,8 +68,10 @@ def test_a_redirect_to_a_private_address_is_refused(server, settings, monkeypatc
 
 @pytest.mark.parametrize(
     "address",
-    ["10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.7.7", "100.64.0.1", "0.0.0.0", "224.0.0.1"]
-    + ["::1", "fd12::1", "fe80::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"],  # noqa: RUF005
+    [
+        *("10.1.2.3", "172.16.0.9", "192.168.1.1", "169.254.7.7", "100.64.0.1", "0.0.0.0", "224.0.0.1"),
+        *("::1", "fd12::1", "fe80::1", "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"),
+    ],
 )
 def test_a_name_that_resolves_to_a_private_address_is_never_connected_to(pretend_network, address):
     names, attempts = pretend_network

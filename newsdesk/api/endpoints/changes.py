@@ -38,5 +38,6 @@ def _subject(event: Event, articles: dict[int, Record], tree: Tree) -> Record | 
         codes = [tree.nodes[key].code for key in event.data["keys"] if key in tree.nodes]
         return {"action": event.data["action"], "category_codes": codes}
     if event.kind == "article.deleted":
-        return {"key": event.data["key"], "id": event.data["id"]}
+        # Not its id, which may be a telling one, of a story that was under an embargo.
+        return {"key": event.data["key"]}
     return {"article": articles[event.article_id]} if event.article_id in articles else None

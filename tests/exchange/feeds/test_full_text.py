@@ -13,7 +13,8 @@ STORY = [
 ]
 PAGE = (
     "<html><body><nav><a href='/'>Home</a> <a href='/sport'>Sport</a></nav><article><h1>Ferry fares rise</h1>"
-    f"{''.join(f'<p>{paragraph}</p>' for paragraph in STORY)}</article><footer>All rights reserved</footer></body></html>"
+    f"{''.join(f'<p>{paragraph}</p>' for paragraph in STORY)}"
+    "</article><footer>All rights reserved</footer></body></html>"
 )
 
 
