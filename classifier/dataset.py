@@ -89,8 +89,8 @@ def prepare(
     tree = tuple({category.key: category for category in categories}.values())
     examples = list(examples)
     counts, lexicon = count_terms([example.document for example in examples], settings, progress)
-    labels = _table([example.categories for example in examples], tree)
-    known = ~_table([example.unknown for example in examples], tree) | labels
+    labels = key_table([example.categories for example in examples], tree)
+    known = ~key_table([example.unknown for example in examples], tree) | labels
     for child, parent in enumerate(parent_columns(tree)):
         if parent >= 0:
             labels[:, parent] &= ~labels[:, child]
@@ -113,7 +113,7 @@ def prepare(
     )
 
 
-def _table(keys: Sequence[frozenset[str]], categories: Sequence[Category]) -> NDArray:
+def key_table(keys: Sequence[frozenset[str]], categories: Sequence[Category]) -> NDArray:
     columns = {category.key: column for column, category in enumerate(categories)}
     table = np.zeros((len(keys), len(categories)), bool)
     for row, row_keys in enumerate(keys):

@@ -1,0 +1,76 @@
+"""A study's findings as one self-contained page, and as a table of every figure."""
+
+import csv
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TextIO
+
+import pygal
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+from lxml import etree
+from pygal.style import Style
+
+from classifier.lab import Bench, Chart, Findings
+
+MOST_X_LABELS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    chart: Chart
+    svg: SafeString
+
+
+def report_page(findings: Findings, bench: Bench, archive: str) -> str:
+    context = {
+        "findings": findings,
+        "archive": archive,
+        "minutes": bench.seconds / 60,
+        "made": timezone.now(),
+        "sections": [
+            (section, [Figure(chart, _draw(chart)) for chart in section.charts])
+            for section in findings.sections
+            if section.text or section.charts or section.tables
+        ],
+    }
+    return render_to_string("learning/study_report.html", context)
+
+
+def write_results(findings: Findings, stream: TextIO) -> None:
+    """A row for each setting and measure. No cell holds users' text."""
+    factors = list(dict.fromkeys(factor for row in findings.rows for factor in row.levels))
+    writer = csv.writer(stream)
+    writer.writerow(["setting", "measure", "value", *(factor.replace(" ", "_") for factor in factors)])
+    for row in findings.rows:
+        levels = [row.levels.get(factor, "") for factor in factors]
+        writer.writerows([row.setting, measure, round(value, 6), *levels] for measure, value in row.measures.items())
+
+
+def _draw(chart: Chart) -> SafeString:
+    # pygal stacks horizontal bars from the bottom up.
+    order = slice(None, None, -1 if chart.bars else 1)
+    graph = pygal.HorizontalBar() if chart.bars else pygal.Line(dots_size=3.5)
+    for name, values in chart.series.items():
+        graph.add(name, [round(value, 4) for value in values][order])
+    labels: Sequence[str] = chart.labels[order]
+    svg = graph.render_tree(
+        width=760 if chart.is_wide else 420,
+        height=40 + len(labels) * (12 + 12 * len(chart.series)) if chart.bars else 240,
+        margin=8,
+        margin_right=36,
+        style=Style(label_font_size=12, major_label_font_size=12),
+        css=[],
+        js=[],
+        show_legend=False,
+        no_data_text="",
+        x_labels=list(labels),
+        x_labels_major=list(labels[:: 1 + len(labels) // (MOST_X_LABELS + 1)]),
+        show_minor_x_labels=chart.bars,
+        truncate_label=-1,
+        max_scale=6,
+    )
+    etree.strip_elements(svg, "{*}defs", "{*}desc", "{*}title", etree.Comment)
+    svg.set("aria-hidden", "true")
+    return mark_safe(etree.tostring(svg, encoding="unicode"))
