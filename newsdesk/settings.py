@@ -188,10 +188,12 @@ JOBS = {
     "import articles": "newsdesk.exchange.imports.uploads.import_job",
     "undo import": "newsdesk.exchange.imports.undoing.undo_job",
     "train": "newsdesk.learning.training.train_job",
+    "train again": "newsdesk.learning.tuning.train_again_job",
+    "tune": "newsdesk.learning.tuning.tune_job",
     "refresh suggestions": "newsdesk.suggesting.worker.refresh_suggestions",
 }
 # These go to the `training` queue; embedded, each runs in a process of its own, at low priority.
-HEAVY_JOBS = {"train"}
+HEAVY_JOBS = {"train", "train again", "tune"}
 
 _log_formats = {
     "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},

@@ -1,5 +1,7 @@
 """A value for each variable part of an address. Parts named `…_id` or `…_key` are records of the cast's desk."""
 
+from django.utils import timezone
+
 from newsdesk.core import jobs
 
 SAMPLES = {}
@@ -68,3 +70,8 @@ def token_id(cast):
 @sample
 def article_key(cast):
     return cast.fixture("new_article")().key
+
+
+@sample
+def tuning_id(cast):
+    return cast.desk.tunings.create(minutes=1, settings={}, last_decision_id=0, finished=timezone.now()).pk

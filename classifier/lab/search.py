@@ -36,18 +36,18 @@ KNOBS = {
     "cost": Knob("Closeness of the wording’s fit", (0.05, 0.12, 0.3, 0.75, 2), _wording),
     "title_weight": Knob("Weight of the title", (1, 2, 4, 8, 16), _wording),
     "lead_weight": Knob("Weight of the lead", (1, 2, 4), _wording),
-    "text": Knob("Text that is read", ("text", "lead")),
+    "text": Knob("How much of an article is read", ("text", "lead")),
     "phrases": Knob("Two-word phrases", (True, False)),
     "tree_features": Knob("Words that a tree chooses from", (40, 80, 120, 240, 480)),
-    "tree_leaves": Knob("Leaves in a tree", (16, 32, 64, 128)),
-    "chain_inputs": Knob("Earlier categories that a tree may consult", (0, 5, 10, 20)),
-    "source": Knob("Use of the source", ("smoothed", "name", "none")),
+    "tree_leaves": Knob("Rules for each category", (16, 32, 64, 128)),
+    "chain_inputs": Knob("Related categories", (0, 5, 10, 20)),
+    "source": Knob("The article’s source", ("smoothed", "name", "none")),
     "min_documents": Knob("Articles that a word must occur in", (1, 2, 4, 8)),
     "tree_balance": Knob("Balancing of rare categories in trees", (0, 0.25, 0.5, 0.75, 1)),
     "leaf_size": Knob("Articles in the smallest leaf", (1, 3, 6, 12)),
     "tree_criterion": Knob("How a tree splits", ("entropy", "gini")),
     "source_smoothing": Knob("Smoothing of small sources", (2, 10, 50), lambda settings: settings.source != "none"),
-    "category_names": Knob("Category names count as evidence", (True, False), _wording),
+    "category_names": Knob("Category names are clues", (True, False), _wording),
 }
 
 

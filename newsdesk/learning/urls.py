@@ -1,6 +1,6 @@
 from django.urls import path
 
-from newsdesk.learning.views import categories, dashboard, models, second_look, settings, try_it
+from newsdesk.learning.views import categories, dashboard, models, second_look, settings, try_it, tuning
 
 urlpatterns = [
     path("manage/", dashboard.dashboard, name="dashboard"),
@@ -18,5 +18,9 @@ urlpatterns = [
     path("manage/second-look/", second_look.doubts, name="second-look"),
     path("manage/second-look/duplicates/", second_look.duplicates, name="second-look-duplicates"),
     path("manage/second-look/settle/", second_look.settle, name="second-look-settle"),
+    path("manage/tuning/", tuning.tuning_page, name="tuning"),
+    path("manage/tuning/<int:tuning_id>/resume/", tuning.resume, name="resume-tuning"),
+    path("manage/tuning/<int:tuning_id>/apply/", tuning.apply, name="apply-tuning"),
+    path("manage/tuning/<int:tuning_id>/report/", tuning.report, name="tuning-report"),
     path("try/", try_it.try_it, name="try-it"),
 ]

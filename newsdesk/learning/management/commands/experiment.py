@@ -11,6 +11,7 @@ from classifier import ClassifierError, Settings, lab
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
+from newsdesk.learning import tuning
 from newsdesk.learning.examples import desk_examples
 from newsdesk.learning.languages import language_code
 from newsdesk.learning.management.files import read_corpus
@@ -66,9 +67,8 @@ class Command(DeskCommand):
                     corpus.examples, corpus.categories, settings, lab.Options(**given), journal, stage_printer(self.say)
                 )
                 findings = lab.study(study)(bench)
-                (out / "report.html").write_text(
-                    report_page(findings, bench, file.name if file else desk.name), "utf-8"
-                )
+                page = report_page(findings, bench, file.name if file else desk.name)
+                (out / "report.html").write_text(page, "utf-8")
                 with (out / "results.csv").open("w", encoding="utf-8", newline="") as stream:
                     write_results(findings, stream)
         except Timeout as busy:
@@ -81,6 +81,9 @@ class Command(DeskCommand):
         if bench.resumed:
             self.say(f"Resumed: {sum(bench.resumed):,.0f} s of work was already done.")
         self.say(f"Took {bench.seconds:,.0f} s. Wrote {out / 'report.html'} and {out / 'results.csv'}.")
+        if findings.proposal and not file:
+            tuning.finish(tuning.new_tuning(desk, bench.options.minutes, settings), findings, page)
+            self.say("An admin can apply the result under Manage > Tuning.")
         self.stdout.write("\n".join(findings.conclusions))
 
 
