@@ -27,12 +27,12 @@ def chain_order(correlated: NDArray) -> list[int]:
     return backwards[::-1]
 
 
-def chain_inputs(targets: NDArray, limit: int, consultable: NDArray | None = None) -> list[NDArray]:
-    """For each link, the `limit` earlier links that are most correlated with it, either way."""
+def chain_inputs(targets: NDArray, limit: int, allowed: NDArray | None = None) -> list[NDArray]:
+    """For each link, the `limit` earlier links most correlated with it, of those that `allowed[link]` marks."""
     correlated = correlations(targets)
     order = np.array(chain_order(correlated), int)
     inputs = [order[:0]] * len(order)
     for position, link in enumerate(order):
-        earlier = order[:position] if consultable is None else order[:position][consultable[order[:position]]]
+        earlier = order[:position] if allowed is None else order[:position][allowed[link, order[:position]]]
         inputs[link] = earlier[np.argsort(-np.abs(correlated[link, earlier]), kind="stable")[:limit]]
     return inputs

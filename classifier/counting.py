@@ -2,14 +2,14 @@
 
 import threading
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from classifier.counts import Counts, Lexicon
-from classifier.inputs import Document
+from classifier.inputs import Document, Report
 from classifier.settings import Settings
 from classifier.tokens import Tokenizer, Tokens
 from classifier.words import analyzer
@@ -73,7 +73,7 @@ class Reader:
 
 
 def count_terms(
-    documents: Sequence[Document], settings: Settings, progress: Callable[[float], None] = lambda share: None
+    documents: Sequence[Document], settings: Settings, progress: Report = lambda share: None
 ) -> tuple[Counts, Lexicon]:
     """Read a whole corpus, and choose each term's commonest spelling."""
     blocked = {analyzer(settings.language, settings.stemmer).terms(entry) for entry in settings.blocklist}

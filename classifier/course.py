@@ -1,29 +1,43 @@
 """What every stage of training works from, and the parts that it can fit on any subset of the examples."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from classifier.chain import chain_inputs
+from classifier.chain import chain_inputs, correlations
 from classifier.confidence import Shortlist, shortlist
 from classifier.dataset import Dataset, parent_columns
 from classifier.folds import assign_folds
 from classifier.forest import Forest
 from classifier.hints import Hints, name_terms, trends
+from classifier.inputs import Report
 from classifier.settings import Settings
 from classifier.sources import SourceNumbers, SourceRates
-from classifier.trees import grow_forest
+from classifier.trees import Guidance, grow_forest
 from classifier.wording import Wording
 
 BATCH = 2000
+MIN_CORRELATION = 0.1
+SPARE_SHARE = 0.25
+LEAST_TRUST = 0.1
 
 
 @dataclass(frozen=True)
 class Fold:
     fitted: NDArray
     held_out: NDArray
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """Examples x links: what the wording made of each example, out of fold."""
+
+    confidences: NDArray
+    verdicts: NDArray
+    """What a link will see of earlier ones. Trained on the true labels, it would trust them too much."""
 
 
 def batches(rows: NDArray) -> Iterator[NDArray]:
@@ -47,9 +61,12 @@ class Course:
         self.everything = np.arange(len(dataset))
         assigned = assign_folds(dataset, settings.folds)
         self.folds = [Fold(np.flatnonzero(assigned != f), np.flatnonzero(assigned == f)) for f in np.unique(assigned)]
-        # A parent gives way to its suggested children, so its verdict is no fit input for another link.
+        # A parent gives way to its suggested children, so its verdict is no fit input for another link. Nor is a
+        # mere rival's: "it is not sport" explains nothing, and trees that lean on it pass each other's errors on.
         childless = ~np.isin(np.arange(len(self.parents)), self.parents)
-        self._consulted: Sequence[NDArray] = chain_inputs(self.targets, settings.chain_inputs, childless)
+        allowed = childless & (correlations(self.targets) > MIN_CORRELATION)
+        self._consulted = chain_inputs(self.targets, settings.chain_inputs, allowed)
+        self._spare = np.random.default_rng(0).random(dataset.groups.max() + 1)[dataset.groups] < SPARE_SHARE
 
     def source_rates(self, rows: NDArray) -> SourceRates:
         names, smoothing = self.source_numbers.names, self.settings.source_smoothing
@@ -65,19 +82,25 @@ class Course:
         weighing = wording.read(counts, self.settings)
         return shortlist(counts, weighing, hints, lifts, self.trends[self._periods[rows]], self.parents)
 
-    def forest(self, rows: NDArray, verdicts: NDArray, progress: Callable[[float], None]) -> Forest:
-        """`verdicts` has every example's out-of-fold verdicts, which are what a link will see of earlier ones."""
+    def forest(self, rows: NDArray, lessons: Lessons, term_weights: sparse.csc_array, progress: Report) -> Forest:
         sources, targets = self.sources[rows], self.targets[rows]
+        levels = np.zeros(targets.shape, np.uint8)
+        for fold in self.folds if self.settings.source == "smoothed" else ():
+            held_out = np.isin(rows, fold.held_out)
+            levels[held_out] = self.source_rates(rows[~held_out]).levels[sources[held_out]]
+        # An example that the wording disputes may be misfiled, and should not bend a tree as much as the others.
+        agreement = np.maximum(np.where(targets, lessons.confidences[rows], 1 - lessons.confidences[rows]), LEAST_TRUST)
         return grow_forest(
             self.dataset.counts.take(rows),
             sources,
-            self.source_rates(rows).levels[sources],
-            verdicts[rows],
+            levels,
+            lessons.verdicts[rows],
             self._consulted,
             targets,
-            self._link_weights(rows),
+            self._link_weights(rows) * agreement,
             self.settings,
             progress,
+            Guidance(term_weights, self._spare[rows], self.source_rates(rows).levels[sources]),
         )
 
     def _link_weights(self, rows: NDArray) -> NDArray:

@@ -1,6 +1,6 @@
 """Examples as arrays: read once, then split and fitted as often as needed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
 from itertools import pairwise
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from classifier.counting import MIN_PHRASE_DOCUMENTS, count_terms
 from classifier.counts import Counts, Lexicon
-from classifier.inputs import Category, Example
+from classifier.inputs import Category, Example, Report
 from classifier.settings import Settings
 
 MOST_TERMS = 120_000
@@ -83,7 +83,7 @@ def prepare(
     examples: Sequence[Example],
     categories: Sequence[Category],
     settings: Settings,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Report = lambda share: None,
 ) -> Dataset:
     """Read the examples. Labels that name none of `categories` are ignored."""
     tree = tuple({category.key: category for category in categories}.values())

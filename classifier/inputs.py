@@ -6,6 +6,8 @@ from datetime import datetime
 
 Progress = Callable[[float, str], None]
 """Told the share that is done and what is happening. If it raises, the work stops."""
+Report = Callable[[float], None]
+"""Told the share of one stage that is done."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,14 +1,16 @@
 """Judges every example with links fitted on the other folds, and learns from that how far to trust them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from classifier.confidence import EVIDENCE, LEAF_ALONE, LEAF_EVIDENCE, SHORTLIST, STIFFNESS, leaf_evidence, starting
-from classifier.course import Course, batches
+from classifier.course import Course, Lessons, batches
 from classifier.forest import Forest
+from classifier.inputs import Report
 from classifier.logistic import fit_logistic, sigmoid
 from classifier.verdicts import CERTAINTY, Answers, Ranking, best_first, rank, run_chain
 
@@ -23,16 +25,22 @@ class Calibration:
     suggested: NDArray
     """Examples x links."""
 
+    def confidences(self) -> NDArray:
+        table = np.zeros(self.suggested.shape, np.float32)
+        np.put_along_axis(table, self.ranking.links, self.ranking.confidences, axis=1)
+        return table
+
 
 class Rehearsal:
     def __init__(self, course: Course) -> None:
         self._course = course
+        self.term_weights: list[sparse.csc_array] = []
         self._rows = course.everything[:, None]
         labelled = course.dataset.labels.any(axis=1).mean()
         # Where many articles have no category, as in a yes-or-no model, "none" is the best guess.
         self.best_guess = bool(course.settings.best_guess and labelled >= 0.9 and course.targets.shape[1] > 1)
 
-    def try_wording(self, progress: Callable[[float], None]) -> None:
+    def try_wording(self, progress: Report) -> None:
         course = self._course
         shape = len(course.everything), min(SHORTLIST, course.targets.shape[1])
         self._links, self._learned = np.zeros(shape, int), np.zeros(shape, bool)
@@ -40,26 +48,27 @@ class Rehearsal:
         for number, fold in enumerate(course.folds):
             progress(number / len(course.folds))
             (wording, hints), source_rates = course.wording(fold.fitted), course.source_rates(fold.fitted)
+            self.term_weights.append(wording.weights.multiply(wording.rarity[:, None]).tocsc())
             for rows in batches(fold.held_out):
                 listed = course.shortlist(rows, wording, hints, source_rates)
                 self._links[rows], self._evidence[rows, :, : len(EVIDENCE)] = listed.links, listed.evidence
                 self._learned[rows] = hints.sizes[listed.links] > 0
-        self.verdicts = self.with_wording().suggested
+        calibration = self.with_wording()
+        self.lessons = Lessons(calibration.confidences(), calibration.suggested)
 
-    def try_trees(self, progress: Callable[[float], None]) -> None:
+    def try_trees(self, progress: Report) -> None:
         course = self._course
         self._forests: list[Forest] = []
         self._tree_links = np.zeros_like(self._links)
         self._tree_evidence = np.zeros((*self._links.shape, len(LEAF_ALONE)), np.float32)
         for number, fold in enumerate(course.folds):
-            forest = course.forest(
-                fold.fitted, self.verdicts, lambda share, done=number: progress((done + share) / len(course.folds))
-            )
+            report = partial(_part, progress, number, len(course.folds))
+            forest = course.forest(fold.fitted, self.lessons, self.term_weights[number], report)
             self._forests.append(forest)
             evidence, source_rates = leaf_evidence(forest), course.source_rates(fold.fitted)
             for rows in batches(fold.held_out):
                 inputs = forest.inputs(course.dataset.counts.take(rows), course.sources[rows], source_rates)
-                forest.set_verdicts(inputs, self.verdicts[rows])
+                forest.set_verdicts(inputs, self.lessons.verdicts[rows])
                 links = self._every_link(rows)
                 leaves, within = forest.walk(inputs, links), np.arange(len(rows))[:, None]
                 self._evidence[rows, :, len(EVIDENCE) :] = evidence[
@@ -129,3 +138,7 @@ class Rehearsal:
         positives = course.targets.sum()
         best = (positives * measures.max(initial=0) + 10 * 0.8) / (positives + 10)
         return round(float(max(best, 0.5) / (1 + weight)), 3)
+
+
+def _part(progress: Report, done: int, parts: int, share: float) -> None:
+    progress((done + share) / parts)

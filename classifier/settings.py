@@ -57,7 +57,7 @@ class Settings:
     tree_leaves: int = 32
     leaf_size: int = 3
     tree_criterion: Literal["entropy", "gini"] = "entropy"
-    tree_balance: float = 0.5
+    tree_balance: float = 0.25
     """Positives are weighted by the imbalance to this power: 0 is unweighted, 1 is fully balanced."""
     chain_inputs: int = 5
     """How many earlier links a tree may consult; 0 makes the links independent."""

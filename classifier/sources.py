@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 MOST_SOURCES = 1000
 LEVELS_A_DOUBLING = 4
@@ -16,22 +17,21 @@ LEVELS_A_DOUBLING = 4
 class SourceRates:
     names: list[str]
     """The sources with most examples, largest first."""
-    sizes: NDArray
     lifts: NDArray
     """Sources x categories: the log of the smoothed rate over the usual one. The last row is any other source."""
 
     @classmethod
     def fit(cls, names: Sequence[str], numbers: NDArray, targets: NDArray, known: NDArray, smoothing: float) -> Self:
         """Smooth as (a x prior + n x the source's rate) / (a + n), after van Meeuwen (2013), definition 5.3."""
-        chosen, filed = (np.zeros((len(names) + 1, targets.shape[1])) for _ in range(2))
-        np.add.at(chosen, numbers, targets.astype(float))
-        np.add.at(filed, numbers, known.astype(float))
+        rows = np.flatnonzero(numbers >= 0)
+        members = sparse.csr_array(
+            (np.ones(len(rows), np.float32), (numbers[rows], np.arange(len(rows)))), (len(names) + 1, len(rows))
+        )
+        chosen, filed = members @ targets[rows], members @ known[rows]
         prior = (targets.sum(axis=0) + 1e-3) / (known.sum(axis=0) + 1e-3)
         smoothing = max(smoothing, 1e-3)
         lifts = np.log((smoothing * prior + chosen) / (smoothing + filed) / prior)
-        lifts[-1] = 0
-        sizes = np.bincount(numbers % len(lifts), minlength=len(lifts))[:-1]
-        return cls(list(names), sizes, lifts.astype(np.float32))
+        return cls(list(names), lifts.astype(np.float32))
 
     @cached_property
     def levels(self) -> NDArray:

@@ -1,23 +1,24 @@
 """Trains a model: rehearses out of fold, then fits every link on all the examples."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import reduce
+from operator import add
 
-import numpy as np
 from numpy.typing import NDArray
 
 from classifier.course import Course
 from classifier.dataset import Dataset, key_sets, prepare
 from classifier.errors import TooFewExamples
 from classifier.estimates import Estimate, Scores, score
-from classifier.inputs import Category, Example, Progress
+from classifier.inputs import Category, Example, Progress, Report
 from classifier.links import Links, Scoring
 from classifier.model import Model, OutOfFold
-from classifier.rehearsal import Calibration, Rehearsal
+from classifier.rehearsal import Rehearsal
 from classifier.settings import DEFAULTS, Settings
 from classifier.word_rules import WordRules
 
 
-def stage(progress: Progress | None, start: float, end: float, message: str) -> Callable[[float], None]:
+def stage(progress: Progress | None, start: float, end: float, message: str) -> Report:
     """Announce a stage, and return a function that reports a share of it."""
 
     def report(share: float) -> None:
@@ -53,7 +54,12 @@ def fit(dataset: Dataset, settings: Settings = DEFAULTS, progress: Progress | No
     rules_alone = rehearsal.rules_only()
     calibration = rules_alone if settings.rules_only else rehearsal.with_wording()
 
-    forest = course.forest(course.everything, rehearsal.verdicts, stage(progress, 0.75, 0.85, "Growing the rules"))
+    forest = course.forest(
+        course.everything,
+        rehearsal.lessons,
+        reduce(add, rehearsal.term_weights),
+        stage(progress, 0.75, 0.85, "Growing the rules"),
+    )
     scoring = None
     if not settings.rules_only:
         stage(progress, 0.85, 1, "Learning the wording")
@@ -77,14 +83,9 @@ def fit(dataset: Dataset, settings: Settings = DEFAULTS, progress: Progress | No
         scores.articles, scores.exactly_right, scores.categories, _scores(dataset, rules_alone.suggested).micro.f1
     )
     stage(progress, 1, 1, "Trained")
-    return Model(links, tree, estimate, _out_of_fold(dataset, calibration))
+    keys = tuple(category.key for category in dataset.categories)
+    return Model(links, tree, estimate, OutOfFold(keys, calibration.confidences(), calibration.suggested))
 
 
 def _scores(dataset: Dataset, suggested: NDArray) -> Scores:
     return score(dataset.label_sets(), key_sets(suggested & dataset.known, dataset.categories))
-
-
-def _out_of_fold(dataset: Dataset, calibration: Calibration) -> OutOfFold:
-    confidences = np.zeros(dataset.labels.shape, np.float32)
-    np.put_along_axis(confidences, calibration.ranking.links, calibration.ranking.confidences, axis=1)
-    return OutOfFold(tuple(category.key for category in dataset.categories), confidences, calibration.suggested)
