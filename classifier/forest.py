@@ -33,7 +33,7 @@ def supporting(matched: NDArray, confirmed: NDArray, usual: NDArray) -> NDArray:
 
 def strength(matched: NDArray, confirmed: NDArray) -> NDArray:
     """A cautious reading of a record (Wilson's lower bound), so that 40 of 45 outranks 3 of 3."""
-    total, z = np.maximum(matched, 1), 1.5
+    total, z = np.maximum(matched, 1), 4
     spread = z * np.sqrt(confirmed * (1 - confirmed / total) + z * z / 4)
     return (confirmed + z * z / 2 - spread) / (total + z * z)
 
