@@ -15,6 +15,7 @@ _COMPARED = 10
 _NEWS_DAY = timedelta(hours=18)
 
 Name = tuple[str, str]
+_NAMELESS: Name = ("", "")
 
 
 class KnownArticles:
@@ -125,13 +126,13 @@ def _candidate_ids(desk: Desk, channel: str, arrivals: Sequence[Arrival]) -> set
             sharing[value].append(pk)
         ids.update(pk for group in sharing.values() for pk in sorted(group)[-_COMPARED:])
     hashes = {arrival.content_hash for arrival in arrivals}
-    wanted = {(arrival.content_hash, name) for arrival in arrivals for name in _names(arrival.item) or [None]}
+    wanted = {(arrival.content_hash, name) for arrival in arrivals for name in _names(arrival.item) or [_NAMELESS]}
     # The channel is compared here, or the database may prefer an index that spans all of the channel.
     same_text = on_desk.filter(content_hash__in=hashes).values_list(
         "pk", "channel", "content_hash", "external_id", "url"
     )
     for pk, its_channel, digest, external_id, url in same_text:
-        names = (None, ("external_id", external_id), ("url", url))
+        names = (_NAMELESS, ("external_id", external_id), ("url", url))
         if its_channel == channel and any((digest, name) in wanted for name in names):
             ids.add(pk)
     return ids

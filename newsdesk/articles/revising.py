@@ -100,7 +100,7 @@ def _details(article: Article, arrival: Arrival, source: Source | None, *, overr
         "wire_version": item.wire_version,
         "hints": list(item.hints),
     }
-    details = {
+    details: Changes = {
         name: value
         for name, value in given.items()
         if value not in (None, "", []) and (overrule or getattr(article, name) in (None, "", []))

@@ -60,7 +60,7 @@ def _batch(ids: list[int], tree: Tree, embargoed: bool) -> Iterator[OutgoingArti
     for pk, title, body, hints, source, *details in rows.values_list(
         "pk", "title", "body", "hints", "source__name", *_DETAILS
     ):
-        about = dict(zip(_DETAILS, details, strict=True), source=source or "")
+        about: dict[str, Any] = dict(zip(_DETAILS, details, strict=True), source=source or "")
         if about["status"] != Status.WITHDRAWN:
             about |= {"title": title, "body": body, "hints": hints}
             about |= {"categories": tree.labels(filed[pk]), "suggestions": suggested.get(pk, ())}

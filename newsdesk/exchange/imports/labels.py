@@ -58,7 +58,8 @@ def shadowed_top_levels(uses: Collection[CategoryPath], exact: Collection[Catego
 
 
 def _comma_parts(path: CategoryPath) -> list[CategoryPath]:
-    parts = [(name.strip(),) for name in path[0].split(",") if name.strip()] if len(path) == 1 else []
+    names = path[0].split(",") if len(path) == 1 else []
+    parts: list[CategoryPath] = [(name.strip(),) for name in names if name.strip()]
     return parts or [path]
 
 

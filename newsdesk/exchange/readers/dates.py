@@ -15,6 +15,7 @@ UNTIL_FURTHER_NOTICE = datetime(9999, 1, 1, tzinfo=UTC)
 _YEAR_LAST = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])[.,]?(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)[.,日]?(.*)")
 _RFC_822 = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(:\d\d)? ([-+]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)")
+_TWELVE_HOURS = re.compile(r"(0\d|1[0-2])(:[\d:]+) ?([AaPp])[Mm]")
 _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 _LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", "pl", "cs", "tr", "ru"]
@@ -103,6 +104,8 @@ def _from_number(number: float) -> datetime:
 def _from_parts(year: int, month: int, day: int, time: str) -> datetime | None:
     date = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}")
     time = re.sub(r"^(?=\d:)", "0", time.strip(" T"))
+    if match := _TWELVE_HOURS.fullmatch(time):
+        time = f"{int(match[1]) % 12 + 12 * (match[3] in 'Pp'):02}{match[2]}"
     try:
         return datetime.fromisoformat(f"{date:%Y-%m-%d} {time}".strip())
     except ValueError:

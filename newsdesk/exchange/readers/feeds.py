@@ -1,6 +1,8 @@
 """RSS and Atom, through feedparser, which also reads feeds that are not well-formed."""
 
 import io
+import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import IO, Any
@@ -13,7 +15,7 @@ from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.checks import absolute_url, item_result
 from newsdesk.exchange.readers.dates import first_date
 from newsdesk.exchange.readers.markup import html_to_text
-from newsdesk.exchange.readers.results import ReadOptions, Result, UnreadableFile
+from newsdesk.exchange.readers.results import BadValue, ReadOptions, Result, UnreadableFile
 from newsdesk.exchange.readers.streams import size_of
 
 
@@ -21,19 +23,34 @@ def read_feed(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
     limits.check_size(size_of(content), limits.FEED_BYTES, "a feed")
     # Without a charset, "text/xml" would overrule the feed's own declaration.
     headers = {"content-type": options.content_type} if "charset" in options.content_type.lower() else {}
+    data = content.read()
+    if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
+        data = data.decode(encoding, errors="replace").encode()
+        headers = {"content-type": "application/xml; charset=utf-8"}
+    data = _without_prolog(data)
     try:
         # Given a stream, feedparser never takes its input for a path or an address to open.
         parsed = feedparser.parse(
-            io.BytesIO(content.read()), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+            io.BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
         )
     except Exception as error:  # Its lenient parser fails on damaged input in ways that it does not document.
         raise UnreadableFile("The feed is too damaged to read.") from error
     if not parsed.entries and isinstance(parsed.get("bozo_exception"), SAXException):
         raise UnreadableFile("The feed is damaged or cut short, and no item could be read.")
-    source = _plain(parsed.feed.get("title_detail"))[: limits.NAME_CHARACTERS]
+    try:
+        source = _plain(parsed.feed.get("title_detail"))[: limits.NAME_CHARACTERS]
+    except BadValue as problem:
+        raise UnreadableFile(str(problem)) from None
     base_url = options.base_url or parsed.feed.get("link", "")
     for number, entry in enumerate(parsed.entries, start=1):
         yield item_result(number, partial(_article, entry, source, base_url))
+
+
+def _without_prolog(data: bytes) -> bytes:
+    """Only the declaration may stay ahead of the feed, since feedparser would expand the entities of a DOCTYPE."""
+    declaration = re.search(rb"<\?xml [^<>]*\?>", data[:1000])
+    root = re.search(rb"<(\w{1,50}:)?(rss|feed|rdf|entry)\b", data, re.IGNORECASE)
+    return (declaration[0] + b"\n" if declaration else b"") + data[root.start() if root else 0 :]
 
 
 def _article(entry: Any, source: str, base_url: str) -> IncomingArticle:

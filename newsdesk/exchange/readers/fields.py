@@ -51,6 +51,9 @@ def fields_for(headings: Sequence[str]) -> tuple[str, ...]:
     for field, rank in matches:
         best[field] = min(rank, best.get(field, rank))
     fields = [field if rank == best[field] else "" for field, rank in matches]
+    # The whole story in HTML is better than a summary of it.
+    if "body_html" in best and best.get("body", 0) >= _KNOWN["description"][1]:
+        fields = ["" if field == "body" else field for field in fields]
     # An archive whose only labels are called tags is filed by them.
     if not {"categories", "subcategory", "parent"} & best.keys():
         fields = ["categories" if _folded(h) in ("tags", "tag") else f for h, f in zip(headings, fields, strict=True)]

@@ -19,6 +19,8 @@ ALWAYS_UNPACKED_BYTES = 20 * MB
 
 # Also libxml2's own limit, which guards the XML formats.
 NESTING = 256
+# Higher, because sloppy pages leave hundreds of tags open.
+HTML_NESTING = 1_000
 ROW_CHARACTERS = 20_000_000
 COLUMNS = 16_384
 

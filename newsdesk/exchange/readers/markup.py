@@ -4,6 +4,9 @@ import re
 
 from lxml import etree
 
+from newsdesk.exchange.readers import limits
+from newsdesk.exchange.readers.results import BadValue
+
 _PARAGRAPHS = frozenset(
     {"address", "article", "aside", "block", "blockquote", "bq", "caption", "dd", "details", "div", "dl", "dt"}
     | {"figcaption", "figure", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hl1", "hl2", "hr", "li"}
@@ -19,10 +22,11 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 
 
 class _Paragraphs:
-    """A target for lxml's parsers. It builds no tree, so no depth of nesting loses text."""
+    """A target for lxml's parsers. It builds no tree, whose depth libxml2 would cut off without a word."""
 
     def __init__(self) -> None:
         self.pieces: list[str] = []
+        self.depth = 0
         self.hidden = 0
         self.preformatted = 0
 
@@ -41,6 +45,9 @@ class _Paragraphs:
         return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
 
     def _mark(self, tag: str, step: int) -> None:
+        self.depth += step
+        if self.depth > limits.HTML_NESTING:
+            raise BadValue(f"The HTML is nested over {limits.HTML_NESTING:,} levels deep, which is the limit.")
         name = tag.rpartition("}")[2].rpartition(":")[2]
         if name in _PARAGRAPHS:
             self.pieces.append("\n\n")
@@ -54,11 +61,13 @@ class _Paragraphs:
 
 
 def html_to_text(html: str) -> str:
-    """The readable text, with an empty line between paragraphs."""
+    """The readable text, with an empty line between paragraphs. Raises `BadValue` if it is nested too deeply."""
     if not html.strip():
         return ""
     parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
-    parser.feed(html.replace("\0", "").encode(errors="replace"))
+    # In pieces, so that the parser stops soon after a refusal.
+    for start in range(0, len(html), 20_000):
+        parser.feed(html[start : start + 20_000].replace("\0", "").encode(errors="replace"))
     return parser.close()
 
 

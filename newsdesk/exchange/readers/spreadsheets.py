@@ -90,9 +90,11 @@ def _sheets(
         header = _header(top)
         headings = _headings(header)
         own = {heading: by_name[heading.casefold()] for heading in headings if heading.casefold() in by_name}
+        named = fields_for(headings)
+        # A higher version replaces a story outright, and outside our exports such a column may count anything.
+        unwanted = {*own.values(), *(() if "key" in named else ["version"])}
         fields = tuple(
-            own.get(heading, "" if field in own.values() else field)
-            for heading, field in zip(headings, fields_for(headings), strict=True)
+            own.get(heading, "" if field in unwanted else field) for heading, field in zip(headings, named, strict=True)
         )
         yield header, fields, chain(top[top.index(header) + 1 :], rows)  # noqa: B031
 

@@ -12,6 +12,7 @@ from typing import IO
 from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.results import UnreadableFile
 
+_ASCII = bytes(range(128))
 _SAMPLE_BYTES = 200_000
 
 
@@ -65,6 +66,10 @@ def encoding_of(stream: IO[bytes]) -> str:
     while len(sample) < _SAMPLE_BYTES and (block := stream.read(4096) + stream.readline(limits.MB)):
         if not sample or not block.isascii():
             sample += block
+    # A stray byte in a UTF-8 file must cost its own row, and not garble every accent in the others.
+    valid = sample.decode(errors="ignore").encode()
+    if len(valid.translate(None, _ASCII)) > 4 * (len(sample) - len(valid)):
+        sample[:] = valid
     encoding = chardet.detect(bytes(sample), prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableFile("The file is not text, nor a spreadsheet that Newsdesk can read.")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from html.entities import html5
-from typing import IO
+from typing import IO, TypeAlias
 
 from lxml import etree
 
@@ -11,7 +11,7 @@ from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.results import UnreadableFile
 from newsdesk.exchange.readers.streams import head_of
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # XML forbids these, yet WordPress and older wire systems write them.
 _CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\x1b"))

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from newsdesk.exchange.readers import UnreadableFile, limits
+from newsdesk.exchange.readers import BadValue, UnreadableFile, limits
 from newsdesk.exchange.readers.markup import html_to_text
-from tests.exchange.readers.samples import EVERY_FORMAT, articles, nitf, ods, results, xlsx
+from tests.exchange.readers.samples import EVERY_FORMAT, articles, nitf, ods, results, rss, xlsx
 
 
 @pytest.mark.parametrize("name", EVERY_FORMAT)
@@ -38,8 +38,18 @@ def test_deep_nesting_is_refused(depth):
             results(content)
 
 
-def test_deep_html_keeps_its_text():
-    assert html_to_text("<div>" * 5000 + "Deep") == "Deep"
+def test_sloppy_html_keeps_its_text_and_deeper_html_is_refused():
+    assert html_to_text("<div>" * 900 + "Deep " * 9000) == ("Deep " * 9000).strip()
+    with pytest.raises(BadValue, match="1,000 levels"):
+        html_to_text("<div>" * 100_000 + "</x>" * 100_000)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_feeds_own_entities_are_not_expanded(encoding):
+    doctype = f'<!DOCTYPE rss [\n<!ENTITY e "{"x" * 1000}">]>\n'
+    (article,) = articles(rss("<item><title>Café &e;</title></item>", doctype).encode(encoding))
+    assert article.title.startswith("Café")
+    assert "xx" not in article.title
 
 
 def test_entities_are_not_multiplied():

@@ -53,6 +53,16 @@ def test_an_accent_after_much_ascii_is_read():
     assert articles(content.encode("cp1252"))[-1].title == "Müller’s café"
 
 
+def test_a_stray_byte_in_utf_8_costs_only_its_row():
+    *good, bad = results(b"title\n" + "Größe\n".encode() * 3 + b"caf\xe9\n")
+    assert ([row.article.title for row in good], type(bad)) == (["Größe"] * 3, BadRow)
+
+
+def test_a_summary_gives_way_to_the_story_and_a_foreign_version_is_ignored():
+    (article,) = articles("summary,html,version\nShort,<p>Long</p>,2\n")
+    assert (article.body, article.wire_version) == ("Long", None)
+
+
 def test_a_very_long_cell_is_kept_whole():
     assert len(articles(f"title,body\nLong,{'word ' * 100_000}end\n")[0].body) == 500_003
 
