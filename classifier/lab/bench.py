@@ -1,10 +1,10 @@
 """What a study is given to work with."""
 
 import hashlib
-import time
 from collections.abc import Callable, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from time import monotonic, process_time
 from typing import Any
 
 from classifier.inputs import Category, Example, Progress
@@ -41,12 +41,12 @@ class Bench:
     """The seconds that each piece took, of those which an earlier run had done."""
 
     def __post_init__(self) -> None:
-        self._started, self._done_before = time.monotonic(), set(self.journal)
+        self._started, self._done_before = monotonic(), set(self.journal)
 
     @property
     def seconds(self) -> float:
         """The time taken so far, with that of the earlier runs."""
-        return time.monotonic() - self._started + sum(self.resumed)
+        return monotonic() - self._started + sum(self.resumed)
 
     def once(self, piece: object, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """The result of a piece of work, with the `seconds` and `cpu_seconds` that it took when it was done."""
@@ -55,9 +55,9 @@ class Bench:
             self._done_before.remove(key)
             self.resumed.append(self.journal[key]["seconds"])
         elif key not in self.journal:
-            started, cpu_started = time.monotonic(), time.process_time()
+            started, cpu_started = monotonic(), process_time()
             result = work()
-            times = {"seconds": time.monotonic() - started, "cpu_seconds": time.process_time() - cpu_started}
+            times = {"seconds": monotonic() - started, "cpu_seconds": process_time() - cpu_started}
             self.journal[key] = result | times
         return self.journal[key]
 
