@@ -55,8 +55,10 @@ def decide_many(
 ) -> list[Decision]:
     """Decide each article that is still as it was seen. The others are left out of the result, and left alone."""
     by_article = {verdict.article_id: verdict for verdict in verdicts}
-    articles = Article.objects.filter(desk=desk, pk__in=by_article).exclude(status=Status.WITHDRAWN)
-    versions = articles.select_for_update().order_by("pk").values_list("pk", "version")
+    # The desk is compared here: given it as a condition, SQLite reads all of the desk's articles to find these few.
+    articles = Article.objects.filter(pk__in=by_article).exclude(status=Status.WITHDRAWN).select_for_update()
+    found = articles.order_by("pk").values_list("pk", "version", "desk_id")
+    versions = [(pk, version) for pk, version, desk_id in found if desk_id == desk.pk]
     # A stale tab must not overwrite a colleague's decision.
     fresh = [by_article[pk] for pk, version in versions if by_article[pk].seen_version == version]
     tree, judged = tree_of(desk), _keep_judged_sets(fresh)
@@ -88,7 +90,8 @@ def decide_many(
 @transaction.atomic
 def undo(desk: Desk, decision_ids: Sequence[int], user: User | None) -> list[Decision]:
     """Void those of these decisions that still stand. Each article goes back to its earlier decision, or waits."""
-    standing = Decision.objects.filter(desk=desk, pk__in=decision_ids, is_current=True)
+    named = Decision.objects.filter(pk__in=decision_ids).values_list("pk", "desk_id")
+    standing = Decision.objects.filter(pk__in=[pk for pk, desk_id in named if desk_id == desk.pk], is_current=True)
     article_ids = list(standing.values_list("article_id", flat=True))
     list(Article.objects.filter(pk__in=article_ids).select_for_update().order_by("pk").values_list("pk"))
     voided = list(standing)

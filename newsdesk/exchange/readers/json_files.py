@@ -115,4 +115,6 @@ def _entry(line: int, item: Any) -> Record | Result:
 def _is_ninjs(item: dict[str, Any]) -> bool:
     if "body" in item or "categories" in item:
         return False
-    return ("uri" in item and "title" not in item) or not _NINJS_KEYS.isdisjoint(map(str.lower, item))
+    return ("uri" in item and ("type" in item or "title" not in item)) or not _NINJS_KEYS.isdisjoint(
+        map(str.lower, item)
+    )

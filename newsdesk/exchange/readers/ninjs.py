@@ -41,7 +41,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
         wire_version=whole_number(item.get("version")),
         updated=first_date(text("versioncreated")),
         urgent=is_urgent(item.get("urgency")),
-        embargoed_until=parse_date(text("embargoeduntil", "embargoed")),
+        embargoed_until=parse_date(str(item.get("embargoeduntil") or item.get("embargoed") or "")),
         withdrawn=withdrawn,
     )
 

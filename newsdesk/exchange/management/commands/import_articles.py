@@ -47,8 +47,9 @@ class Command(DeskCommand):
         with ExitStack() as self.open_copies:
             # Every file is checked before any is stored, so that a refusal leaves the desk as it was.
             surveys = [self._survey(run, path) for run, path in zip(runs, files, strict=True)]
+            labelled = next((run for run, found in zip(runs, surveys, strict=True) if found.categories), runs[0])
             try:
-                runs[0].created_categories = provide_categories(desk, surveys, create=options["create_categories"])
+                labelled.created_categories = provide_categories(desk, surveys, create=options["create_categories"])
             except UnknownCategories as refusal:
                 raise Refusal(f"{refusal} Add --create-categories to create them.") from None
             for run, path, found in zip(runs, files, surveys, strict=True):
