@@ -168,3 +168,18 @@ def live_model(desk, categories):
     version = versions.store_version(desk, classifier.train(examples, tree), example_count=len(examples))
     versions.go_live(version)
     return version
+
+
+@pytest.fixture
+def suggested(live_model, new_article, work):
+    """Receives a waiting article about these `BEATS`, and has the live model suggest for it."""
+    numbers = itertools.count(100)
+
+    def receive_one(*beats, title="", **fields):
+        number = next(numbers)
+        own_title, body = story_about(*beats, number=number)
+        article = new_article(title or own_title, body, **fields)
+        work()
+        return article
+
+    return receive_one

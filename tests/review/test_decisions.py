@@ -1,11 +1,7 @@
 import pytest
 
 from newsdesk.review.decisions import ArticleChanged, Verdict, decide, undo
-
-
-def state_of(article):
-    article.refresh_from_db()
-    return article.status, [filing.category.name for filing in article.filings.order_by("position")]
+from tests.review.tabs import state_of
 
 
 def test_a_stale_tab_cannot_overwrite_a_colleagues_decision(desk, editor, second_editor, categories, new_article):

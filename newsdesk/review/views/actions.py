@@ -65,6 +65,7 @@ class Press:
         return self._decide(keys, rejected=theirs.rejected, method=Method.COPIED)
 
     def skip(self) -> HttpResponse:
+        self._keep_text()
         deferring.skip(self.article, self.editor)
         return self._leave()
 

@@ -3,17 +3,16 @@
 from dataclasses import dataclass, replace
 
 from django.contrib import messages
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_GET, require_POST
 
 from newsdesk.articles.models import Status
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.models import Desk
+from newsdesk.core.wording import counted
 from newsdesk.review import bulk, steps
 from newsdesk.review.filters import FilterForm, Filters
 from newsdesk.review.rows import rows_for
@@ -71,8 +70,7 @@ def decide_selected(request: DeskRequest) -> HttpResponse:
     if not tokens:
         messages.warning(request, "Select some articles first.")
     elif left := len(tokens) - result.decided:
-        count = f"{intcomma(left)} article{pluralize(left)} {pluralize(left, 'was,were')}"
-        messages.warning(request, f"{count} left alone: {'; '.join(result.reasons) or 'not found'}.")
+        messages.warning(request, f"Left {counted(left, 'article')} alone: {'; '.join(result.reasons) or 'not found'}.")
     return redirect(address("articles", filters))
 
 

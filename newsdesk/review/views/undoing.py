@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
+from newsdesk.core.wording import counted
 from newsdesk.review import decisions, deferring, steps
 from newsdesk.review.filters import Filters
 from newsdesk.review.models import Method
@@ -30,7 +31,7 @@ def undo(request: DeskRequest) -> HttpResponse:
         return redirect(address("article", filters, article.pk))
     voided = steps.undo_decision(request.desk, request.user, form.cleaned_data["decision"])
     if voided[0].batch:
-        messages.info(request, f"Undone. Back in the queue: {len(voided)}.")
+        messages.info(request, f"Undone: {counted(len(voided), 'article')} went back to the queue.")
         return redirect(address("articles", filters))
     messages.info(request, "Your decision was undone.")
     return redirect(address("article", filters, voided[0].article_id))

@@ -5,20 +5,20 @@ const KEPT_MS = 7 * 24 * 3600 * 1000;
 
 const keyOf = (sheet) => `${PREFIX}${document.getElementById("toolbar").dataset.editor}:${sheet.dataset.article}`;
 
-export function keepDraft(sheet, choices) {
-  const { decision, title, body } = sheet.elements;
-  const text = title && { title: title.value, body: body.value };
+export function updateDraft(sheet, changes) {
+  const draft = { ...draftFor(sheet), ...changes, decision: sheet.elements.decision.value, at: Date.now() };
   try {
-    localStorage[keyOf(sheet)] = JSON.stringify({ choices, text, decision: decision.value, at: Date.now() });
+    localStorage[keyOf(sheet)] = JSON.stringify(draft);
   } catch {
-    // Storage is full. The choices are still on the page, and saving does not depend on this.
+    // Storage is full. The choices are still on the page, and an older draft must not be laid over them.
+    forgetDraft(sheet);
   }
 }
 
 /** A draft ends when someone decides the article. */
 export function draftFor(sheet) {
   const draft = JSON.parse(localStorage[keyOf(sheet)] ?? "null");
-  return draft?.decision === sheet.elements.decision?.value ? draft : null;
+  return draft && draft.decision === sheet.elements.decision.value ? draft : {};
 }
 
 export function forgetDraft(sheet) {

@@ -26,6 +26,8 @@ function inPrompt(dialog, event) {
 }
 
 function whileTyping({ key, target, ctrlKey, metaKey }) {
+  if (key === "Enter" && target.matches(".filters select")) return () => target.form.requestSubmit();
+  if (key === "Escape" && target.closest(".filters")) return focusArticle;
   if (!target.closest(".tidying")) return null;
   if (key === "Escape") return focusArticle;
   const saves = key === "Enter" && (ctrlKey || metaKey || target.name === "title");
@@ -34,6 +36,7 @@ function whileTyping({ key, target, ctrlKey, metaKey }) {
 
 function onPage({ key, target }) {
   if (target.closest(".menu[open]")) return key === "Escape" && focusArticle;
+  if (openSheet().ariaBusy && key !== "u") return null;
   if (key === "Enter") return !target.matches("a, button, summary") && (() => document.getElementById("confirm")?.click());
   if (/^[1-9]$/.test(key)) return () => toggleNumber(key);
   const own = {

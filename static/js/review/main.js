@@ -1,25 +1,14 @@
 // The review page. Everything here makes quicker what its plain form already does.
 
-import { draftFor, forgetOldDrafts, keepDraft } from "./drafts.js";
+import { forgetOldDrafts, updateDraft } from "./drafts.js";
 import { loadCategories, watchFinder } from "./finder.js";
 import { watchKeys } from "./keys.js";
 import { listOption, makeCurrent, readChoices, setTicked, settlePrimary } from "./options.js";
 import { pulse, watchActivity } from "./pulse.js";
 import { hasUnsaved, press } from "./saving.js";
-import { focusArticle, openSheet, show } from "./sheet.js";
+import { focusArticle, openSheet, reopenUnsavedText, show } from "./sheet.js";
 
-/** Text that was typed and never saved comes back in the editor, which may have to be opened first. */
-function restoreText(sheet, answered) {
-  const text = sheet.dataset.article && draftFor(sheet)?.text;
-  if (!text) return;
-  if (sheet.elements.title) [sheet.elements.title.value, sheet.elements.body.value] = [text.title, text.body];
-  else if (!answered) sheet.querySelector("[value=tidy]").click();
-}
-
-document.addEventListener("sheet:shown", ({ target, detail }) => {
-  loadCategories();
-  restoreText(target, detail.answered);
-});
+document.addEventListener("sheet:shown", loadCategories);
 document.addEventListener("submit", (event) => {
   const { target, submitter } = event;
   if (!target.dataset.article || "navigates" in submitter.dataset) return;
@@ -29,9 +18,11 @@ document.addEventListener("submit", (event) => {
   else press(submitter);
 });
 document.addEventListener("input", ({ target }) => {
-  if (!target.matches(".option input, .tidying textarea")) return;
+  const { title, body } = openSheet().elements;
+  if (target.matches(".tidying textarea")) updateDraft(openSheet(), { text: { title: title.value, body: body.value } });
+  if (!target.matches(".option input")) return;
   settlePrimary();
-  keepDraft(openSheet(), readChoices());
+  updateDraft(openSheet(), { choices: readChoices() });
 });
 for (const name of ["focusin", "pointermove"]) {
   document.addEventListener(name, ({ target }) => {
@@ -63,3 +54,4 @@ watchKeys();
 watchActivity();
 show(openSheet());
 pulse();
+reopenUnsavedText();

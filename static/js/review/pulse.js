@@ -11,13 +11,15 @@ const toolbar = document.getElementById("toolbar");
 let ahead = null;
 let touched = Date.now();
 let paused = false;
+// The open sheet is done with, and none was loaded ahead.
+let wantsNext = false;
 // Rises with each pause, so that an answer to a question from before it is dropped.
 let era = 0;
 let latest = Promise.resolve();
 let timer;
 
 const isIdle = () => document.hidden || Date.now() - touched > IDLE_AFTER_MS;
-const isInUse = () => document.querySelector("dialog[open], #finder:focus, .tidying");
+const isInUse = () => document.querySelector("dialog[open], #finder:focus, .tidying, #sheet[aria-busy]");
 
 export function note(name) {
   if (name) toolbar.dataset.note = name;
@@ -38,7 +40,8 @@ export function pause() {
 /** `moved`: the page has just moved to the sheet that was ahead. `next`: it had none, and wants one. */
 export function pulse({ moved = false, next = false } = {}) {
   paused = false;
-  return (latest = latest.then(() => beat(moved, next)));
+  wantsNext ||= next;
+  return (latest = latest.then(() => beat(moved, wantsNext)));
 }
 
 async function beat(moved, next) {
@@ -63,6 +66,7 @@ async function beat(moved, next) {
 }
 
 function apply(answer, sheet, next) {
+  if (next) wantsNext = false;
   note("");
   showBar(parse(answer.bar));
   if ("ahead" in answer) ahead = answer.ahead && parse(answer.ahead);

@@ -1,43 +1,41 @@
 // Sending the sheet's form. The next article is shown at once; if the save then fails, this one comes back.
 
-import { forgetDraft, keepDraft } from "./drafts.js";
-import { readChoices, ticked } from "./options.js";
+import { forgetDraft, updateDraft } from "./drafts.js";
+import { readChoices } from "./options.js";
 import { note, pause, pulse, takeAhead } from "./pulse.js";
 import { post } from "./server.js";
 import { openSheet, parse, show } from "./sheet.js";
 
-// One press is sent at a time, in order. `saving` counts those that the server has not yet answered.
+// Presses are sent one at a time, in order. `unanswered` counts those that the server has yet to answer.
 let line = Promise.resolve();
-let saving = 0;
+let unanswered = 0;
 
 export const afterSaves = (act) => (line = line.then(act).catch(reportError));
-export const hasUnsaved = () => saving > 0;
+export const hasUnsaved = () => unanswered > 0;
 
 export function press(button) {
   const sheet = button.form;
-  // A sheet stays on the screen until its answer comes, and takes no second press meanwhile.
   if (sheet.ariaBusy) return;
   sheet.ariaBusy = "true";
-  saving += 1;
+  unanswered += 1;
+  const fields = new FormData(sheet, button);
   afterSaves(async () => {
-    // If an earlier save has failed, its article is back, and this press is dropped in full view of the editor.
-    const then = sheet.dataset.article === openSheet().dataset.article ? await send(sheet, button) : null;
-    saving -= 1;
+    // If the save before this one has failed, its article is back on the screen, and this one has to wait its turn.
+    const then = sheet === openSheet() && (await send(button, fields));
+    unanswered -= 1;
     if (then) await pulse(then);
-    sheet.ariaBusy = null;
   });
 }
 
-function leaves(sheet, button) {
-  if (!("leaves" in button.dataset)) return false;
-  if (button.value === "confirm" && !ticked().length) return false;
-  return button.value === "leave" || "in_queue" in sheet.elements;
+function leaves(button, fields) {
+  if (!("leaves" in button.dataset) || (button.value === "confirm" && !fields.has("category"))) return false;
+  return button.value === "leave" || fields.has("in_queue");
 }
 
 /** Resolves to what the pulse that follows should be told. */
-async function send(sheet, button) {
-  const fields = new FormData(sheet, button);
-  const leaving = leaves(sheet, button);
+async function send(button, fields) {
+  const sheet = button.form;
+  const leaving = leaves(button, fields);
   const ahead = leaving && takeAhead();
   pause();
   if (leaving) note("saving");
@@ -45,17 +43,18 @@ async function send(sheet, button) {
   try {
     const { status, text } = await post(sheet.dataset.url, fields);
     if (status === 204) {
-      if (button.value !== "skip") forgetDraft(sheet);
+      if (button.value === "skip") updateDraft(sheet, { text: null });
+      else forgetDraft(sheet);
       return ahead ? { moved: true } : { next: true };
     }
     const answer = parse(text);
-    if (answer?.id !== "sheet") throw new Error("The server's answer could not be read.");
-    show(answer, { answered: true });
-    if (sheet.elements.title && !answer.elements.title) keepDraft(answer, readChoices());
+    if (answer?.id !== "sheet") throw new Error("The server’s answer could not be read.");
+    if (fields.has("tidying") && !answer.elements.tidying) updateDraft(sheet, { text: null });
+    show(answer);
   } catch (failure) {
     sheet.ariaBusy = null;
-    show(sheet, { answered: true });
-    keepDraft(sheet, readChoices());
+    show(sheet);
+    updateDraft(sheet, { choices: readChoices() });
     warn(failure, button);
   }
   note("");

@@ -14,32 +14,41 @@ export function focusArticle() {
   document.getElementById("reading")?.focus({ preventScroll: true });
 }
 
-/** `answered` says that the server made this sheet from the editor's choices, so no draft need be laid over it. */
-export function show(sheet, { answered = false } = {}) {
+/** Puts the sheet in place of the open one. Within one article, the editor keeps their place. */
+export function show(sheet) {
   const old = openSheet();
   const same = old.dataset.article === sheet.dataset.article;
   const currentKey = same && currentOption()?.dataset.key;
-  const scrolled = SCROLLING.map((selector) => (same && old.querySelector(selector)?.scrollTop) || 0);
+  const scrolled = SCROLLING.map((selector) => same && old.querySelector(selector)?.scrollTop);
   if (old !== sheet) old.replaceWith(sheet);
-  if (!same) {
-    // Back should not stop at an empty queue, which would only lead on to an article again.
-    history[old.dataset.article ? "pushState" : "replaceState"](null, "", sheet.dataset.url);
-    document.title = `${sheet.dataset.heading} · Newsdesk`;
-    scrollTo(0, 0);
-    announce(sheet.dataset.heading);
-  }
-  if (sheet.dataset.article) {
-    const draft = !answered && draftFor(sheet);
-    if (draft) writeChoices(draft.choices);
-    settlePrimary();
-    const prompt = sheet.querySelector("dialog");
-    makeCurrent(optionFor(prompt?.dataset.about ?? currentKey) ?? ticked()[0] ?? options()[0]);
-    SCROLLING.forEach((selector, at) => scrolled[at] && (sheet.querySelector(selector).scrollTop = scrolled[at]));
-    if (sheet.elements.title && !(same && old.elements.title)) sheet.elements.title.focus();
-    else focusArticle();
-    if (prompt) openPrompt(prompt);
-  }
-  sheet.dispatchEvent(new CustomEvent("sheet:shown", { bubbles: true, detail: { answered } }));
+  if (!same) arriveAt(sheet, old);
+  if (!sheet.dataset.article) return;
+  const { choices, text } = draftFor(sheet);
+  const { title, body } = sheet.elements;
+  const prompt = sheet.querySelector("dialog");
+  if (choices) writeChoices(choices);
+  if (text && title) [title.value, body.value] = [text.title, text.body];
+  settlePrimary();
+  makeCurrent(optionFor(prompt?.dataset.about ?? currentKey) ?? ticked()[0] ?? options()[0]);
+  SCROLLING.forEach((selector, at) => scrolled[at] && (sheet.querySelector(selector).scrollTop = scrolled[at]));
+  if (title && !(same && old.elements.title)) title.focus();
+  else focusArticle();
+  if (prompt) openPrompt(prompt);
+  if (!same) reopenUnsavedText();
+  sheet.dispatchEvent(new Event("sheet:shown", { bubbles: true }));
+}
+
+export function reopenUnsavedText() {
+  const sheet = openSheet();
+  if (sheet.dataset.article && draftFor(sheet).text) sheet.querySelector("[value=tidy]")?.click();
+}
+
+function arriveAt(sheet, old) {
+  // Back should not stop at an empty queue, which would only lead on to an article again.
+  history[old.dataset.article ? "pushState" : "replaceState"](null, "", sheet.dataset.url);
+  document.title = `${sheet.dataset.heading} · Newsdesk`;
+  scrollTo(0, 0);
+  announce(sheet.dataset.heading);
 }
 
 /** The server sends it open, which is all that a browser without scripts can show. */
