@@ -77,6 +77,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "newsdesk.navigation.navigation",
+                "newsdesk.core.views.home.guide_reminder",
             ],
         },
     }

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from newsdesk.core import jobs
+from newsdesk.taxonomy.adding import add_paths
 
 SAMPLES = {}
 
@@ -75,3 +76,9 @@ def article_key(cast):
 @sample
 def tuning_id(cast):
     return cast.desk.tunings.create(minutes=1, settings={}, last_decision_id=0, finished=timezone.now()).pk
+
+
+@sample
+def change_id(cast):
+    add_paths(cast.desk, [("Weather",)])
+    return cast.desk.category_changes.get().pk

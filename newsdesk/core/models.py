@@ -42,6 +42,8 @@ class Desk(models.Model):
     language = models.CharField(max_length=12, default="en")
     time_zone = models.CharField(max_length=64, default="UTC")
     is_demo = models.BooleanField(default=False)
+    # An admin has put the first-run guide away.
+    is_set_up = models.BooleanField(default=False)
     # Changes with every change to the categories, so that each process can keep the tree in memory.
     tree_stamp = models.UUIDField(default=uuid.uuid4, editable=False)
 

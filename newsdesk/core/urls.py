@@ -6,6 +6,7 @@ from newsdesk.core.views import desks, health, home, jobs, metrics, passwords, p
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("manage/start/", home.guide, name="guide"),
     path("healthz", health.alive),
     path("readyz", health.ready),
     path("metrics", metrics.metrics),

@@ -42,6 +42,7 @@ class Adviser:
     """A desk's model and tree as they stand now. Make one for each request or batch."""
 
     def __init__(self, desk: Desk, version: LoadedVersion | None = None) -> None:
+        self.desk = desk
         self.version = version or live_version(desk)
         self.tree = tree_of(desk)
         self.language = self.version.model.settings.language if self.version else desk.language
@@ -59,7 +60,7 @@ class Adviser:
         documents = [document_of(article) for article in articles]
         model = self.version.model if self.version else None
         predictions = model.suggest(documents, self.overrides) if model else [NO_PREDICTION] * len(documents)
-        return cold_start.with_keyword_suggestions(predictions, documents, self.tree, model, self.language)
+        return cold_start.with_keyword_suggestions(predictions, documents, self.desk, self.tree, model)
 
     def advise(self, articles: Sequence[Text]) -> list[Advice]:
         predictions = self.predict(articles)

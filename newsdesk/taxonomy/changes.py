@@ -43,8 +43,15 @@ def save(draft: Draft, action: Action, summary: str, by: User | None) -> Change 
         return None
     _write(draft, {*after, *_note_history(draft)}, deleted=before.keys() - after.keys())
     change = Change.objects.create(
-        desk=draft.desk, action=action, summary=summary, actor_name=str(by or ""), before=before, after=after
+        desk=draft.desk,
+        action=action,
+        summary=summary,
+        actor_name=str(by or ""),
+        undoes=draft.undoes,
+        before=before,
+        after=after,
     )
+    _mark_undone(change)
     if changes_suggestions(before | after) and draft.desk.articles.filter(status="waiting").exists():
         jobs.queue_once(draft.desk, "refresh suggestions")
     events.append([events.event(draft.desk.pk, "category.changed", actor=by, action=action, keys=[*before | after])])
@@ -53,6 +60,15 @@ def save(draft: Draft, action: Action, summary: str, by: User | None) -> Change 
 
 def changes_suggestions(values: Values) -> bool:
     return any(_FIELDS_THAT_SUGGEST & fields.keys() for fields in values.values())
+
+
+def _mark_undone(change: Change) -> None:
+    # Undoing an undo puts the first change back in force, and so on down the line.
+    earlier, is_undone = change.undoes_id, True
+    while earlier:
+        row = Change.objects.filter(pk=earlier)
+        row.update(is_undone=is_undone)
+        earlier, is_undone = row.values_list("undoes", flat=True).get(), not is_undone
 
 
 def _note_history(draft: Draft) -> set[str]:

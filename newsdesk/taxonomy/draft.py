@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.core.names import fold, tidy
-from newsdesk.taxonomy.models import MAX_CODE_LENGTH, MAX_NAME_LENGTH, Category
+from newsdesk.taxonomy.models import MAX_CODE_LENGTH, MAX_NAME_LENGTH, Category, Change
 from newsdesk.taxonomy.tree import SEPARATOR, Tree, in_order, tree_from
 
 MAX_CATEGORIES = 10_000
@@ -61,6 +61,7 @@ class Draft:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.categories = {category.key: category for category in Category.objects.filter(desk=desk)}
+        self.undoes: Change | None = None
         self.original = self.tree()
         self._stored = {key: (category, _values(category)) for key, category in self.categories.items()}
         self._codes = {fold(category.code) for category in self.categories.values()}

@@ -26,8 +26,10 @@ class Imported:
     differences: list[Difference]
 
 
-def preview_import(desk: Desk, vocabulary: Vocabulary) -> Imported:
-    return _bring_into(Draft(desk), vocabulary)
+def draft_import(desk: Desk, vocabulary: Vocabulary) -> tuple[Draft, Imported]:
+    """What an import would do. Nothing is saved."""
+    draft = Draft(desk)
+    return draft, _bring_into(draft, vocabulary)
 
 
 def import_vocabulary(

@@ -23,11 +23,21 @@ POSTGRESQL = """
 
 def matches(among: QuerySet[Article], terms: Sequence[Term]) -> list[int]:
     """The ids of the latest `MAX_MATCHES` articles that match, the best match first."""
-    template, query = (SQLITE, _fts5(terms)) if connection.vendor == "sqlite" else (POSTGRESQL, _tsquery(terms))
+    return _ranked(among, _fts5(terms) if connection.vendor == "sqlite" else _tsquery(terms), MAX_MATCHES)
+
+
+def matches_any(among: QuerySet[Article], terms: Sequence[Term], limit: int) -> list[int]:
+    """The ids of the latest articles that have any one of the terms, the best match first."""
+    either, spell = (" OR ", _fts5) if connection.vendor == "sqlite" else (" | ", _tsquery)
+    return _ranked(among, either.join(spell([term]) for term in terms), limit) if terms else []
+
+
+def _ranked(among: QuerySet[Article], query: str, limit: int) -> list[int]:
+    template = SQLITE if connection.vendor == "sqlite" else POSTGRESQL
     is_among = among.filter(pk=RawSQL("article_search.rowid", ())).order_by().values("pk")
     among_sql, among_parameters = is_among.query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(template.format(among=among_sql, limit=MAX_MATCHES), [query, *among_parameters])
+        cursor.execute(template.format(among=among_sql, limit=limit), [query, *among_parameters])
         return [pk for pk, _ in sorted(cursor.fetchall(), key=lambda match: -match[1])]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from newsdesk.core.errors import Refusal
@@ -18,6 +19,12 @@ class Term:
     words: tuple[str, ...]
     is_prefix: bool
     is_excluded: bool
+
+
+def phrases(texts: Iterable[str]) -> list[Term]:
+    """Each text as it stands, with no operators read into it."""
+    found = (WORD.findall(unicodedata.normalize("NFC", text)) for text in texts)
+    return [Term(tuple(words), is_prefix=False, is_excluded=False) for words in found if words]
 
 
 def parse(typed: str) -> list[Term]:

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.models import Desk
 from newsdesk.exchange.vocabularies.reading import read_vocabulary
-from newsdesk.taxonomy.importing import import_vocabulary, preview_import
+from newsdesk.taxonomy.importing import draft_import, import_vocabulary
 
 
 class Command(DeskCommand):
@@ -21,7 +21,7 @@ class Command(DeskCommand):
         with Path(file).open("rb") as stream:
             vocabulary = read_vocabulary(stream, language or desk.language)
         if preview:
-            imported = preview_import(desk, vocabulary)
+            _, imported = draft_import(desk, vocabulary)
             for difference in imported.differences:
                 self.stdout.write(f"{difference.path}: {'; '.join(difference.details)}")
         else:
