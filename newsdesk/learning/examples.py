@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 
 from classifier import Category, Document, Example
 from newsdesk.articles.models import Article, Source, Status
+from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.review.models import Decision, Method, RuledOut
 from newsdesk.taxonomy.tree import Tree, tree_of
@@ -68,6 +69,11 @@ def desk_examples(desk: Desk, limit: int = MAX_EXAMPLES) -> DeskCorpus:
         document, group = texts[each.origin.article_id]
         examples.append(Example(document, each.categories, each.unknown, group=group))
     return DeskCorpus(examples, categories_of(tree), [each.origin for each in labelled], last_decision_id)
+
+
+def require_examples(corpus: Corpus) -> None:
+    if not any(example.categories for example in corpus.examples):
+        raise Refusal("There is nothing to learn from yet: import a labelled archive, or review some articles.")
 
 
 def categories_of(tree: Tree) -> list[Category]:

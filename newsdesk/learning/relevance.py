@@ -1,10 +1,10 @@
 """The second model, which flags articles that are not for this desk."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import classifier
 from classifier import Category, Example, Settings
+from classifier.inputs import Progress
 from newsdesk.articles.models import Status
 from newsdesk.core.models import Desk
 from newsdesk.learning.examples import Corpus, read_texts
@@ -19,7 +19,7 @@ MAX_FILED = 20_000
 
 
 def train_relevance(
-    desk: Desk, filed: Corpus, settings: Settings, progress: Callable[[float, str], None]
+    desk: Desk, filed: Corpus, settings: Settings, progress: Progress
 ) -> "classifier.Model | None":
     """Rejected articles against filed ones, once there are enough of both."""
     newest = desk.articles.filter(status=Status.REJECTED).order_by("-pk").values_list("pk", flat=True)

@@ -1,26 +1,24 @@
 """A training run: learn from every decision, compare with the live model, and promote or hold the new version."""
 
 import time
-from collections.abc import Callable
 
 from django.db import transaction
 
 import classifier
+from classifier.inputs import Progress
 from newsdesk.core import jobs, running
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, Job, User
 from newsdesk.core.running import Run
 from newsdesk.learning import promotion, trials
 from newsdesk.learning.changes import fingerprint
-from newsdesk.learning.examples import desk_examples
+from newsdesk.learning.examples import desk_examples, require_examples
 from newsdesk.learning.findings import store_findings
 from newsdesk.learning.models import Report
 from newsdesk.learning.plans import settings_of
 from newsdesk.learning.relevance import train_relevance
 from newsdesk.suggesting import versions
 from newsdesk.taxonomy.tree import tree_of
-
-Progress = Callable[[float, str], None]
 
 JOB = "train"
 
@@ -55,8 +53,7 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
     started = time.monotonic()
     progress(0, "Reading the decisions")
     stamp, settings, corpus = fingerprint(desk), settings_of(desk), desk_examples(desk)
-    if not any(example.categories for example in corpus.examples):
-        raise Refusal("There is nothing to learn from yet: import a labelled archive, or review some articles.")
+    require_examples(corpus)
     live = versions.live_version(desk)
     live_report = Report.objects.filter(pk=live.version_id).first() if live else None
     unseen = trials.unseen_rows(desk, corpus, live_report.last_decision_id) if live_report else []

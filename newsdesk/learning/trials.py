@@ -1,7 +1,7 @@
 """Testing a candidate against the live model."""
 
 import math
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 import classifier
 from classifier import Example, Scores, Settings
 from classifier.estimates import score
+from classifier.inputs import Progress
 from newsdesk.core.models import Desk
 from newsdesk.learning.comparison import Comparison, Result
 from newsdesk.learning.examples import DeskCorpus
@@ -48,7 +49,7 @@ def on_held_out(
     rows: Sequence[int],
     settings: Settings,
     tree: Tree,
-    progress: Callable[[float, str], None],
+    progress: Progress,
 ) -> Comparison:
     """Fit a stand-in for the candidate without these examples or their duplicates, and test both models on them."""
     tested = [corpus.examples[row] for row in rows]
