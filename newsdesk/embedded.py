@@ -27,6 +27,7 @@ def start() -> None:
         without_heartbeat=True,
         without_mingle=True,
     )
-    beat = Service(app, max_interval=1)
+    # `Service` does not read the setting, and its own default writes files to the current folder.
+    beat = Service(app, max_interval=1, scheduler_cls=app.conf.beat_scheduler)
     threading.Thread(target=worker.start, name="worker", daemon=True).start()
     threading.Thread(target=beat.start, name="beat", daemon=True).start()

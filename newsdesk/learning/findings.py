@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from heapq import nlargest
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import classifier
 from newsdesk.learning.examples import DeskCorpus
@@ -15,12 +15,17 @@ if TYPE_CHECKING:
 
 THRESHOLDS = tuple(percent / 100 for percent in range(1, 100))
 MOST_CONFUSIONS = 8
-MOST_DOUBTS = 500
-# How sure the model must be that a category is missing, or that a chosen one does not belong.
-SURE_IT_IS_MISSING = 0.9
-SURE_IT_IS_WRONG = 0.98
+MOST_DOUBTED = 300
+UNLIKELY, LIKELY, SURE = 0.02, 0.5, 0.9
 # With fewer examples, a model's doubt says more about the model.
 EXAMPLES_TO_DOUBT = 10
+
+
+class _Doubt(NamedTuple):
+    strength: float
+    row: int
+    key: str
+    chosen: bool
 
 
 def store_findings(version: ModelVersion, model: "classifier.Model", corpus: DeskCorpus) -> None:
@@ -29,7 +34,7 @@ def store_findings(version: ModelVersion, model: "classifier.Model", corpus: Des
     out_of_fold = model.out_of_fold
     assert out_of_fold, "only a model that was just trained has findings"
     instead_of, lost_to = _confusions(corpus, out_of_fold.suggested_keys())
-    reports, doubts = [], []
+    reports, missing, misplaced = [], [], []
     for key, chosen, passed_over in _sides(corpus):
         confidence, tally = out_of_fold.column(key), model.estimate.categories[key]
         reached = [len(side) - np.searchsorted(np.sort(confidence[side]), THRESHOLDS) for side in (chosen, passed_over)]
@@ -46,30 +51,37 @@ def store_findings(version: ModelVersion, model: "classifier.Model", corpus: Des
             )
         )
         if tally.examples >= EXAMPLES_TO_DOUBT:
-            missing = passed_over[confidence[passed_over] >= SURE_IT_IS_MISSING]
-            doubts += [(float(confidence[row]), row, key, False) for row in missing.tolist()]
-            # A category that the model seldom finds would be doubted everywhere.
-            if tally.recall >= 0.5:
-                wrong = chosen[confidence[chosen] <= 1 - SURE_IT_IS_WRONG]
-                doubts += [(1 - float(confidence[row]), row, key, True) for row in wrong.tolist()]
+            likely = passed_over[confidence[passed_over] >= LIKELY]
+            missing += [_Doubt(float(confidence[row]), row, key, False) for row in likely.tolist()]
+            # A model that often misses the category is weak evidence against a person who chose it.
+            unlikely = chosen[confidence[chosen] <= UNLIKELY] if tally.recall >= 0.5 else chosen[:0]
+            misplaced += [_Doubt(tally.recall, row, key, True) for row in unlikely.tolist()]
     CategoryReport.objects.bulk_create(reports)
-    _store_doubts(version, corpus, doubts)
+    _store_doubts(version, corpus, _strong(missing, misplaced, corpus))
 
 
-def _store_doubts(version: ModelVersion, corpus: DeskCorpus, doubts: list[tuple[float, int, str, bool]]) -> None:
+def _strong(missing: list[_Doubt], misplaced: list[_Doubt], corpus: DeskCorpus) -> list[_Doubt]:
+    """A category surely missing, one chosen in place of a likely one, or an unlikely one beside others."""
+    with_misplaced, with_missing = Counter(doubt.row for doubt in misplaced), {doubt.row for doubt in missing}
+    return [doubt for doubt in missing if doubt.strength >= SURE or doubt.row in with_misplaced] + [
+        doubt
+        for doubt in misplaced
+        if doubt.row in with_missing
+        or (doubt.strength >= SURE and len(corpus.examples[doubt.row].categories) > with_misplaced[doubt.row])
+    ]
+
+
+def _store_doubts(version: ModelVersion, corpus: DeskCorpus, doubts: list[_Doubt]) -> None:
     settled = set(Reaffirmation.objects.filter(decision__desk=version.desk_id).values_list("pk", flat=True))
-    strongest = nlargest(
-        MOST_DOUBTS, (doubt for doubt in doubts if corpus.origins[doubt[1]].decision_id not in settled)
-    )
+    by_decision = defaultdict(list)
+    for doubt in doubts:
+        if (decision_id := corpus.origins[doubt.row].decision_id) not in settled:
+            by_decision[decision_id].append(doubt)
+    strongest = nlargest(MOST_DOUBTED, by_decision, key=lambda pk: max(by_decision[pk]).strength)
     Doubt.objects.bulk_create(
-        Doubt(
-            version=version,
-            decision_id=corpus.origins[row].decision_id,
-            category_key=key,
-            chosen=chosen,
-            strength=strength,
-        )
-        for strength, row, key, chosen in strongest
+        Doubt(version=version, decision_id=pk, category_key=doubt.key, chosen=doubt.chosen, strength=doubt.strength)
+        for pk in strongest
+        for doubt in by_decision[pk]
     )
     Doubt.objects.filter(version__desk=version.desk_id).exclude(version=version).delete()
 

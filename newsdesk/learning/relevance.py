@@ -18,9 +18,7 @@ FILED_FOR_EACH_REJECTED = 10
 MAX_FILED = 20_000
 
 
-def train_relevance(
-    desk: Desk, filed: Corpus, settings: Settings, progress: Progress
-) -> "classifier.Model | None":
+def train_relevance(desk: Desk, filed: Corpus, settings: Settings, progress: Progress) -> "classifier.Model | None":
     """Rejected articles against filed ones, once there are enough of both."""
     newest = desk.articles.filter(status=Status.REJECTED).order_by("-pk").values_list("pk", flat=True)
     rejected = sorted(newest[:MAX_REJECTED])

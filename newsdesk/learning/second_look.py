@@ -46,6 +46,10 @@ class Disagreement:
     ways: list[Way]
 
     @property
+    def agreed(self) -> set[Node]:
+        return set.intersection(*(set(way.categories) for way in self.ways))
+
+    @property
     def decision_ids(self) -> list[int]:
         return [pk for way in self.ways for pk in way.decision_ids]
 

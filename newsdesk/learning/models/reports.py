@@ -64,7 +64,7 @@ class Doubt(models.Model):
     category_key = models.CharField(max_length=12)
     # Whether people chose the category. The model thinks the opposite.
     chosen = models.BooleanField()
-    # The model's confidence in its own view.
+    # How far the model can be trusted on it, from 0 to 1.
     strength = models.FloatField()
 
 

@@ -24,8 +24,7 @@ ROWS = 10
 class Figure:
     title: str
     hint: str
-    # Empty when there is nothing to draw.
-    svg: SafeString | None
+    svg: SafeString
 
 
 @Access.ADMINS

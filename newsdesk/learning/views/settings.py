@@ -70,7 +70,7 @@ def _written(value: Any, choices: Mapping[str, str]) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, list):
-        return ", ".join(value) if 0 < len(value) <= 8 else f"{len(value) or 'no'} words"
+        return ", ".join(value) if 0 < len(value) <= 8 else f"{len(value)} words" if value else "none"
     return choices.get(value, str(value)).partition(":")[0]
 
 
