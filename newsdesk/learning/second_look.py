@@ -12,7 +12,7 @@ from newsdesk.articles.models import Status
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
 from newsdesk.learning.models import Doubt, Reaffirmation
-from newsdesk.review.decisions import ArticleChanged, Verdict, decide, decide_many
+from newsdesk.review.decisions import ArticleChanged, Verdict, amend, decide_many
 from newsdesk.review.models import Decision, Method
 from newsdesk.taxonomy.tree import Node, Tree, tree_of
 
@@ -116,16 +116,13 @@ def reaffirm(desk: Desk, decision_ids: Sequence[int], admin: User) -> None:
     )
 
 
-@transaction.atomic
-def amend(desk: Desk, decision_id: int, keys: Sequence[str], admin: User) -> None:
-    """Refile a doubted article. The categories that were not in doubt are not judged again."""
+def refile(desk: Desk, decision_id: int, keys: Sequence[str], admin: User) -> None:
     earlier = _standing(desk, [decision_id]).select_related("article").first()
     if not earlier:
         raise ArticleChanged
     if not keys:
         raise Refusal("No category was given, so nothing was saved.")
-    made = decide(desk, Verdict(earlier.article_id, earlier.article.version, keys), admin, Method.AMENDED)
-    Decision.objects.filter(pk=made.pk).update(judged_in_full=earlier.judged_in_full or earlier.created)
+    amend(desk, earlier, keys, earlier.article.version, admin)
 
 
 @transaction.atomic

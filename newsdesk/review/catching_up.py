@@ -14,7 +14,7 @@ from newsdesk.articles.search.query import phrases
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
 from newsdesk.review import decisions
-from newsdesk.review.decisions import ArticleChanged, Verdict
+from newsdesk.review.decisions import ArticleChanged
 from newsdesk.review.models import Decision, Filing, Method, RuledOut
 from newsdesk.taxonomy.tree import Node, Tree
 
@@ -30,12 +30,7 @@ def likely_articles(desk: Desk, tree: Tree, node: Node, cues: Sequence[str]) -> 
 def say_yes(desk: Desk, node: Node, article_id: int, seen_version: int, user: User) -> None:
     """Add the category to the article's decision, which otherwise stays as it was."""
     earlier = _standing_decision(desk, node, article_id)
-    verdict = Verdict(article_id, seen_version, [*earlier.categories, node.key])
-    amendment = decisions.decide(desk, verdict, user, Method.AMENDED)
-    # A yes to one new category is not a no to the others that have been added since.
-    Decision.objects.filter(pk=amendment.pk).update(judged_in_full=earlier.judged_in_full or earlier.created)
-    # Nor has anyone looked at what the source changed.
-    Article.objects.filter(pk=article_id).update(changed_since_decision=earlier.article.changed_since_decision)
+    decisions.amend(desk, earlier, [*earlier.categories, node.key], seen_version, user)
     RuledOut.objects.filter(article_id=article_id, category_id=node.key).delete()
 
 

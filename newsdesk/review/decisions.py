@@ -50,6 +50,16 @@ def is_repeat(desk: Desk, verdict: Verdict, user: User) -> bool:
 
 
 @transaction.atomic
+def amend(desk: Desk, earlier: Decision, keys: Sequence[str], seen_version: int, user: User) -> None:
+    """Change some of a decision's categories, without the article being reviewed again."""
+    amendment = decide(desk, Verdict(earlier.article_id, seen_version, keys), user, Method.AMENDED)
+    # An answer about one category is not a no to the others that have been added since.
+    Decision.objects.filter(pk=amendment.pk).update(judged_in_full=earlier.judged_in_full or earlier.created)
+    # Nor has anyone looked at what the source changed.
+    Article.objects.filter(pk=earlier.article_id).update(changed_since_decision=earlier.article.changed_since_decision)
+
+
+@transaction.atomic
 def decide_many(
     desk: Desk, verdicts: Sequence[Verdict], user: User | None, method: Method, batch: UUID | None = None
 ) -> list[Decision]:

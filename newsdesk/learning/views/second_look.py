@@ -40,7 +40,7 @@ def duplicates(request: DeskRequest) -> HttpResponse:
 def settle(request: DeskRequest) -> HttpResponse:
     decision_ids = [_id(value) for value in request.POST.getlist("decision") or [""]]
     if "amend" in request.POST:
-        second_look.amend(request.desk, decision_ids[0], request.POST.getlist("category"), request.user)
+        second_look.refile(request.desk, decision_ids[0], request.POST.getlist("category"), request.user)
         done = "Refiled."
     elif "align" in request.POST:
         second_look.align(request.desk, decision_ids, _id(request.POST["align"]), request.user)

@@ -28,7 +28,7 @@ class Migration(migrations.Migration):
                     ("copied", "copied from a duplicate"),
                     ("imported", "imported"),
                     ("automatic", "automatically"),
-                    ("amended", "by adding a newer category"),
+                    ("amended", "by amending an earlier decision"),
                 ],
                 max_length=10,
             ),

@@ -14,8 +14,8 @@ class Method(models.TextChoices):
     COPIED = "copied", "copied from a duplicate"
     IMPORTED = "imported", "imported"
     AUTOMATIC = "automatic", "automatically"
-    # One newer category was added to an earlier decision, and the rest was not looked at again.
-    AMENDED = "amended", "by adding a newer category"
+    # Single categories of an earlier decision were changed, and the rest was not looked at again.
+    AMENDED = "amended", "by amending an earlier decision"
 
 
 class Decision(models.Model):
