@@ -19,8 +19,8 @@ def earlier_texts(article: Article) -> list[Revision]:
 def changes(article: Article, revision: Revision) -> SafeString:
     """The revision as HTML, with what it would take out of the article and put in."""
     texts = [f"{text.title}\n\n{text.body}" for text in (article, revision)]
-    old, new = (re.findall(r"\S+|\s+", text) for text in texts)
-    if max(len(old), len(new)) > 2 * MOST_WORDS_COMPARED:
+    old, new = (re.findall(r"\S+\s*|\s+", text) for text in texts)
+    if max(len(old), len(new)) > MOST_WORDS_COMPARED:
         old, new = (text.splitlines(keepends=True) for text in texts)
     parts = []
     for operation, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():

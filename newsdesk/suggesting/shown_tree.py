@@ -18,6 +18,10 @@ class Branch:
     branches: tuple["Branch", ...]
 
     @property
+    def ends_path(self) -> bool:
+        return self.taken and not any(branch.taken for branch in self.branches)
+
+    @property
     def rate(self) -> float:
         return self.confirmed / self.matched if self.matched else 0
 

@@ -48,10 +48,11 @@ def test_an_off_topic_flag_gives_its_rule(tab_of, editor, suggested):
 
 def test_each_form_of_a_word_is_marked_for_those_that_name_it():
     article = Article(title="Barrels <up>", body="One barrel of crude oil.\n\nOil & gas")
-    text = marked(article, {"a": ["barrel", "gas"], "b": ["gas"], "c": ["crude oil"]}, "en")
+    text = marked(article, {"a": ["barrel", "gas"], "b": ["gas", "crude"], "c": ["crude oil"]}, "en")
     assert text.title == '<mark data-for="a">Barrels</mark> &lt;up&gt;'
     assert text.body == (
-        '<p dir="auto">One <mark data-for="a">barrel</mark> of <mark data-for="c">crude oil</mark>.</p>'
+        '<p dir="auto">One <mark data-for="a">barrel</mark> of '
+        '<mark data-for="b c">crude</mark><mark data-for="c"> oil</mark>.</p>'
         '<p dir="auto">Oil &amp; <mark data-for="a b">gas</mark></p>'
     )
 
@@ -61,7 +62,7 @@ def test_why_gives_the_path_the_words_and_the_tree_and_keeps_the_choices(tab_of,
     assert tab.texts("//dialog/div/h2") == ["Why Oil?"]
     assert "mentions “crude”" in tab.texts("//ol[@class='path']")[0]
     assert "Words that counted" in tab.text
-    (taken,) = tab.texts("//li[@class='taken'][not(ul)]")
+    (taken,) = tab.texts("//li[@class='taken']/div[.//b]")
     assert "“crude”" in taken
     assert tab.ticked == ["Power"]
 

@@ -20,7 +20,7 @@ def chance(confidence: float) -> str:
 @register.filter(expects_localtime=True)
 def moment(when: datetime) -> str:
     if when.date() == timezone.localdate():
-        return f"Today, {when:%H:%M}"
+        return f"today, {when:%H:%M}"
     return f"{when.day} {when:%b %Y, %H:%M}".removesuffix(", 00:00")
 
 

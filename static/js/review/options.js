@@ -24,7 +24,17 @@ export function makeCurrent(option) {
 
 export function step(by) {
   const all = options();
-  if (all.length) box(all.at((all.indexOf(currentOption()) + by) % all.length)).focus();
+  if (!all.length) return;
+  box(all.at((all.indexOf(currentOption()) + by) % all.length)).focus();
+  revealWords();
+}
+
+/** Scrolls to the current rule's first word, unless one of them is in view. */
+export function revealWords() {
+  const marks = [...document.querySelectorAll("mark.in-rule")];
+  const frame = document.getElementById("reading").getBoundingClientRect();
+  const inView = ({ top, bottom }) => top >= frame.top && bottom <= frame.bottom;
+  if (!marks.some((mark) => inView(mark.getBoundingClientRect()))) marks[0]?.scrollIntoView({ block: "center" });
 }
 
 export function setTicked(option, checked) {
@@ -55,6 +65,9 @@ export function settlePrimary() {
   const primary = all.find((option) => radio(option).checked) ?? all[0];
   for (const option of options()) radio(option).checked = option === primary;
   document.getElementById("sheet").classList.toggle("several-ticked", all.length > 1);
+  // Some of them may be scrolled out of view.
+  const count = document.getElementById("ticked-count");
+  if (count) count.textContent = all.length > 1 ? `${all.length} categories` : "";
 }
 
 /** The category's row, which is added if the sheet does not list it yet. */

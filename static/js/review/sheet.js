@@ -1,7 +1,9 @@
 // Putting a sheet (one article with its categories, or the empty queue) on the screen.
 
 import { draftFor } from "./drafts.js";
-import { announce, currentOption, makeCurrent, optionFor, options, settlePrimary, ticked, writeChoices } from "./options.js";
+import {
+  announce, currentOption, makeCurrent, optionFor, options, revealWords, settlePrimary, ticked, writeChoices,
+} from "./options.js";
 
 export const openSheet = () => document.getElementById("sheet");
 const SCROLLING = ["#reading", ".choices"];
@@ -34,6 +36,7 @@ export function show(sheet) {
   if (title && !(same && old.elements.title)) title.focus();
   else focusArticle();
   if (prompt) openPrompt(prompt);
+  if (prompt?.dataset.about) revealWords();
   if (!same) reopenUnsavedText();
   sheet.dispatchEvent(new Event("sheet:shown", { bubbles: true }));
 }
