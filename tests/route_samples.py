@@ -64,6 +64,11 @@ def version_id(cast):
 
 
 @sample
+def unknown(cast):
+    return "articles/"
+
+
+@sample
 def token_id(cast):
     return cast.desk.tokens.get_or_create(user=cast.admin, name="CMS")[0].pk
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, Throttled, ValidationError
 
@@ -33,6 +34,12 @@ for endpoints in (articles, suggestions, changes, categories):
 
 def _problem(status: int, detail: str, headers: dict[str, str] | None = None, **more: Any) -> JsonResponse:
     return JsonResponse({"detail": detail, **more}, status=status, headers=headers)
+
+
+@Access.TOKEN
+@csrf_exempt
+def no_such_call(request: HttpRequest, unknown: str) -> JsonResponse:
+    return _problem(404, "There is no such call. /api/v1/docs lists them all; none ends in a slash.")
 
 
 @api.exception_handler(AuthenticationError)

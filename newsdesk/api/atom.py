@@ -30,8 +30,9 @@ class Entry:
 def feed_of(desk: Desk, tree: Tree, category: Node, visible: ArticleQuerySet, *, url: str, embargoed: bool) -> str:
     """The articles that changed last, so that a withdrawal or a release of an old one is seen too."""
     filed = Filing.objects.filter(category_id__in=tree.keys_under(category.key)).values("article_id")
-    hidden = () if embargoed else desk.articles.embargoed().values("pk")
-    events = Event.objects.filter(article_id__in=filed).exclude(article_id__in=hidden)
+    events = Event.objects.filter(article_id__in=filed)
+    if not embargoed:
+        events = events.exclude(article_id__in=desk.articles.filter(awaits_release=True).embargoed().values("pk"))
     latest = dict(events.values_list("article_id").annotate(last=Max("pk")).order_by("-last")[:ENTRIES])
     moments = dict(Event.objects.filter(pk__in=latest.values()).values_list("article_id", "created"))
     chosen = visible.filter(pk__in=latest)

@@ -71,6 +71,7 @@ class Rule(BaseModel):
 class Suggestion(BaseModel):
     category: str
     confidence: float
+    best_guess: bool = Field(description="The likeliest category, although none reached its threshold.")
     words: list[str]
     rule: Rule
 
@@ -165,7 +166,7 @@ class Snippet(BaseModel):
     id: str | int | None = None
     title: str = ""
     body: str = ""
-    snippet: str = Field("", description="Another name for `body`.")
+    snippet: str = Field(default="", description="Another name for `body`.")
     source: str = ""
 
 

@@ -86,6 +86,11 @@ def test_a_malformed_body_gets_a_sentence(api, path, body):
     assert isinstance(answer.json()["detail"], str)
 
 
+def test_a_mistyped_address_gets_a_sentence(api):
+    answer = api.post("articles/", [FERRY])
+    assert (answer.status_code, "no such call" in answer.json()["detail"]) == (404, True)
+
+
 def test_a_batch_may_be_larger_than_a_form_but_has_its_limits(api, monkeypatch, settings):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 50
     monkeypatch.setattr(news, "MAX_BYTES", 1000)

@@ -56,7 +56,7 @@ def test_an_admin_adds_a_webhook_tests_it_and_reads_its_log(page_of, admin, serv
         server.serve("/hook")
 
     page.get_by_text("Test message").first.click()
-    expect(page.get_by_text('"sequence": 2')).to_be_visible()
+    expect(page.get_by_text('"type": "webhook.test"').first).to_be_visible()
     assert accessibility_faults(page) == []
 
 

@@ -1,5 +1,4 @@
 from django.http import HttpResponse, JsonResponse
-from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils.cache import get_conditional_response, set_response_etag
 from ninja import Router
@@ -41,7 +40,7 @@ def list_categories(request: ApiRequest) -> JsonResponse:
     auth=[Bearer(TokenRole.READER), InAddress()],
     openapi_extra={"responses": {200: {"content": {"application/atom+xml": {}}}}},
 )
-def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bool = False) -> HttpResponseBase:
+def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bool = False) -> HttpResponse:
     """The latest articles filed under a category, by its key or code. A reader token may be given as `?token=`."""
     desk, visible = request.auth.desk, visible_articles(request.auth, include_embargoed)
     tree = tree_of(desk)
@@ -49,6 +48,7 @@ def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bo
         raise HttpError(404, "No category has this key or code.")
     url = request.build_absolute_uri(request.path)
     feed = atom.feed_of(desk, tree, category, visible, url=url, embargoed=include_embargoed)
-    response = set_response_etag(HttpResponse(feed, content_type="application/atom+xml; charset=utf-8"))
+    response = HttpResponse(feed, content_type="application/atom+xml; charset=utf-8")
+    set_response_etag(response)
     response["Cache-Control"] = "private, no-cache"
     return get_conditional_response(request, etag=response["ETag"], response=response) or response

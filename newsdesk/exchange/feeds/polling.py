@@ -11,6 +11,7 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import F
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from newsdesk.articles import intake
@@ -155,7 +156,7 @@ def _completed(item: IncomingArticle) -> IncomingArticle:
 def _is_stored_in_full(feed: Feed, item: IncomingArticle) -> bool:
     with _turn():
         stored = Article.objects.filter(desk=feed.desk, channel=feed.channel, url=item.url, title=item.title)
-        return stored.exists()
+        return stored.alias(size=Length("body")).filter(size__gt=2 * len(item.body)).exists()
 
 
 def _store(feed: Feed, items: list[IncomingArticle]) -> None:

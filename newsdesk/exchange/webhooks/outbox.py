@@ -131,7 +131,7 @@ def _imported_decisions(events: Sequence[Event]) -> set[int]:
 
 def _released_unfiled(webhook: Webhook, events: Sequence[Event]) -> set[int]:
     """Released articles about which there is nothing to say: nobody has filed them, and no message is held."""
-    ids = [event.article_id for event in events if event.kind == RELEASED]
+    ids = [event.article_id for event in events if event.kind == RELEASED and event.article_id]
     held = webhook.deliveries.filter(state=Delivery.State.HELD, article_id__in=ids).values("article_id")
     return set(
         Article.objects.filter(pk__in=ids, status=Status.WAITING).exclude(pk__in=held).values_list("pk", flat=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from newsdesk.articles.models import Article, Status
@@ -76,7 +77,8 @@ def _prepare(webhook: Webhook, delivery: Delivery) -> bool:
     if not delivery.body:
         with transaction.atomic():
             row = outbox.hold_row(webhook)
-            row.update(sequence=F("sequence") + 1)
+            # Tied to the clock, so that it still rises after a restore, or when a webhook is removed and added again.
+            row.update(sequence=Greatest(F("sequence") + 1, int(timezone.now().timestamp() * 1000)))
             outbox.replace_retries(webhook, [delivery.article_id] if delivery.article_id else [])
             delivery.body = messages.body_of(webhook, delivery, row.values_list("sequence", flat=True).get(), state)
             _update(delivery, body=delivery.body, type=delivery.type)

@@ -43,6 +43,10 @@ def test_the_summary_is_kept_when_the_page_cannot_be_had(server, follow, poll):
     assert Article.objects.get().body == "The island ferry will cost more…"
     assert "404 Not Found" in feed.warning
 
+    server.serve("/rss", rss(item(server, summary="The island ferry will cost less…")))
+    poll(feed)
+    assert Article.objects.get().body == "The island ferry will cost less…"
+
 
 def test_a_summary_never_replaces_a_full_text(server, follow, poll):
     server.serve("/ferry", PAGE)

@@ -40,7 +40,7 @@ def test_a_message_that_runs_out_of_tries_can_be_sent_again(webhook, server, aft
     server.serve("/hook")
     assert "Sending 1 message again." in change(client_of(admin), webhook, "resend-failed").text
     [message] = after(days=30)
-    assert (message["type"], message["data"]["sequence"]) == ("article.resent", 2)
+    assert message["type"] == "article.resent"
     assert sorted(webhook.deliveries.values_list("state", flat=True)) == ["delivered", "replaced"]
 
 
@@ -53,6 +53,17 @@ def test_sending_an_old_message_again_tells_what_is_true_now(
     client_of(admin).post(f"/manage/webhooks/messages/{webhook.deliveries.earliest('pk').pk}/resend/")
     [message] = after()
     assert message["data"]["categories"][0]["code"] == "gas"
+
+
+def test_the_sequence_still_rises_when_a_webhook_is_added_again(
+    webhook, new_webhook, after, decided, file_under, categories
+):
+    [first] = after(seconds=6)
+    webhook.delete()
+    new_webhook(webhook.url)
+    file_under(decided, categories.gas)
+    [second] = after(seconds=6)
+    assert second["data"]["sequence"] > first["data"]["sequence"]
 
 
 def test_a_later_message_replaces_one_that_is_being_retried(webhook, server, after, decided, file_under, categories):

@@ -4,6 +4,7 @@ import hmac
 import io
 import json
 from datetime import timedelta
+from unittest.mock import ANY
 
 import pytest
 from django.utils import timezone
@@ -29,7 +30,7 @@ def test_a_decision_is_sent_signed_after_a_few_seconds(webhook, server, after, n
     assert message["type"] == "decision.made"
     assert message["data"] == {
         "desk": "default",
-        "sequence": 1,
+        "sequence": ANY,
         "id": "a-17",
         "key": article.key,
         "url": "https://quay.example/17",
