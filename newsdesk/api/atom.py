@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Max
 from django.template.loader import render_to_string
 
-from newsdesk.articles.models import ArticleQuerySet
+from newsdesk.articles.models import Article
 from newsdesk.core.models import Desk, Event
 from newsdesk.exchange.exports.articles import OutgoingArticle, outgoing
 from newsdesk.review.models import Filing
@@ -27,15 +27,15 @@ class Entry:
         return self.article.url if self.article.url.lower().startswith(("http://", "https://")) else ""
 
 
-def feed_of(desk: Desk, tree: Tree, category: Node, visible: ArticleQuerySet, *, url: str, embargoed: bool) -> str:
+def feed_of(desk: Desk, tree: Tree, category: Node, *, url: str, embargoed: bool) -> str:
     """The articles that changed last, so that a withdrawal or a release of an old one is seen too."""
     filed = Filing.objects.filter(category_id__in=tree.keys_under(category.key)).values("article_id")
     events = Event.objects.filter(article_id__in=filed)
     if not embargoed:
-        events = events.exclude(article_id__in=desk.articles.filter(awaits_release=True).embargoed().values("pk"))
+        events = events.exclude(article_id__in=Article.objects.filter(awaits_release=True).embargoed().values("pk"))
     latest = dict(events.values_list("article_id").annotate(last=Max("pk")).order_by("-last")[:ENTRIES])
     moments = dict(Event.objects.filter(pk__in=latest.values()).values_list("article_id", "created"))
-    chosen = visible.filter(pk__in=latest)
+    chosen = Article.objects.filter(pk__in=latest)
     changed = {key: moments[pk] for pk, key in chosen.values_list("pk", "key")}
     entries = [Entry(a, changed[a.key]) for a in outgoing(desk, chosen, embargoed=embargoed) if a.key in changed]
     entries.sort(key=lambda entry: entry.changed, reverse=True)

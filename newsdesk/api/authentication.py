@@ -9,7 +9,6 @@ from ninja.security import APIKeyQuery, HttpBearer
 from newsdesk.api import tokens
 from newsdesk.api.models import TokenRole
 from newsdesk.api.tokens import Caller
-from newsdesk.articles.models import Article, ArticleQuerySet
 
 
 class ApiRequest(HttpRequest):
@@ -40,11 +39,10 @@ class InAddress(APIKeyQuery):
         return caller
 
 
-def visible_articles(caller: Caller, include_embargoed: bool) -> ArticleQuerySet:
-    articles = Article.objects.filter(desk=caller.desk)
-    if include_embargoed and not caller.is_at_least(TokenRole.ADMIN):
+def with_embargoed(caller: Caller, is_asked: bool) -> bool:
+    if is_asked and not caller.is_at_least(TokenRole.ADMIN):
         raise AuthorizationError(message="Only an admin token can ask for embargoed articles.")
-    return articles if include_embargoed else articles.released()
+    return is_asked
 
 
 def _admit(request: Any, secret: str) -> Caller:

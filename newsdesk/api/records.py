@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from newsdesk.articles.models import ArticleQuerySet
+from newsdesk.articles.models import Article
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.exchange.exports.articles import outgoing
@@ -15,9 +15,9 @@ from newsdesk.taxonomy.tree import Node, Tree
 Record = dict[str, Any]
 
 
-def article_records(desk: Desk, visible: ArticleQuerySet, ids: Iterable[int], *, embargoed: bool) -> dict[int, Record]:
-    """The export's record of each of these that is visible, in arrival order."""
-    chosen = visible.filter(pk__in=list(ids))
+def article_records(desk: Desk, ids: Iterable[int], *, embargoed: bool) -> dict[int, Record]:
+    """The export's record of each of these articles of the desk that may leave it, in arrival order."""
+    chosen = Article.objects.filter(pk__in=list(ids))
     # Read before the text, so that a decision on a text that has changed since is always refused.
     versions = {key: (pk, version) for pk, key, version in chosen.values_list("pk", "key", "version")}
     return {

@@ -4,12 +4,12 @@ from ninja import Query, Router
 from ninja.errors import HttpError
 
 from newsdesk.api import schemas
-from newsdesk.api.authentication import ApiRequest, Bearer, visible_articles
+from newsdesk.api.authentication import ApiRequest, Bearer, with_embargoed
 from newsdesk.api.bodies import ARTICLES_BODY, posted_articles
 from newsdesk.api.deciding import record_decision
 from newsdesk.api.models import TokenRole
 from newsdesk.api.records import article_records, category_named
-from newsdesk.articles.models import Article, Status
+from newsdesk.articles.models import Article, ArticleQuerySet, Status
 from newsdesk.exchange import news
 from newsdesk.exchange.readers import Row
 from newsdesk.review.models import Filing
@@ -37,7 +37,7 @@ def submit_articles(request: ApiRequest) -> JsonResponse:
 @router.get("/articles", response=schemas.ArticlePage)
 def list_articles(request: ApiRequest, wanted: Query[schemas.ArticleFilter]) -> JsonResponse:
     """In the order of arrival."""
-    desk, visible = request.auth.desk, visible_articles(request.auth, wanted.include_embargoed)
+    desk, visible = request.auth.desk, _visible(request, wanted.include_embargoed)
     exactly = {"status": wanted.status, "external_id": wanted.id, "url": wanted.url}
     matching = visible.filter(pk__gt=wanted.cursor, **{name: value for name, value in exactly.items() if value})
     if wanted.category:
@@ -47,7 +47,7 @@ def list_articles(request: ApiRequest, wanted: Query[schemas.ArticleFilter]) -> 
         matching = matching.filter(Exists(filed)).exclude(status=Status.WITHDRAWN)
     ids = list(matching.order_by("pk").values_list("pk", flat=True)[: wanted.limit + 1])
     page = ids[: wanted.limit]
-    records = article_records(desk, visible, page, embargoed=wanted.include_embargoed)
+    records = article_records(desk, page, embargoed=wanted.include_embargoed)
     cursor = page[-1] if page else wanted.cursor
     return JsonResponse({"articles": list(records.values()), "cursor": cursor, "more": len(ids) > len(page)})
 
@@ -67,15 +67,19 @@ def decide(
     return _answer(request, article, include_embargoed)
 
 
+def _visible(request: ApiRequest, include_embargoed: bool) -> ArticleQuerySet:
+    articles = Article.objects.filter(desk=request.auth.desk)
+    return articles if with_embargoed(request.auth, include_embargoed) else articles.released()
+
+
 def _article(request: ApiRequest, key: str, include_embargoed: bool) -> Article:
-    if article := visible_articles(request.auth, include_embargoed).filter(key=key).defer("body").first():
+    if article := _visible(request, include_embargoed).filter(key=key).defer("body").first():
         return article
     raise _not_found()
 
 
 def _answer(request: ApiRequest, article: Article, include_embargoed: bool) -> JsonResponse:
-    visible = visible_articles(request.auth, include_embargoed)
-    if records := article_records(request.auth.desk, visible, [article.pk], embargoed=include_embargoed):
+    if records := article_records(request.auth.desk, [article.pk], embargoed=include_embargoed):
         return JsonResponse(records[article.pk])
     raise _not_found()
 

@@ -5,7 +5,7 @@ from ninja import Router
 from ninja.errors import HttpError
 
 from newsdesk.api import atom, schemas
-from newsdesk.api.authentication import ApiRequest, Bearer, InAddress, visible_articles
+from newsdesk.api.authentication import ApiRequest, Bearer, InAddress, with_embargoed
 from newsdesk.api.models import TokenRole
 from newsdesk.exchange.webhooks.messages import category_record
 from newsdesk.taxonomy.matching import find_by_code
@@ -42,12 +42,12 @@ def list_categories(request: ApiRequest) -> JsonResponse:
 )
 def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bool = False) -> HttpResponse:
     """The latest articles filed under a category, by its key or code. A reader token may be given as `?token=`."""
-    desk, visible = request.auth.desk, visible_articles(request.auth, include_embargoed)
+    desk, embargoed = request.auth.desk, with_embargoed(request.auth, include_embargoed)
     tree = tree_of(desk)
     if not (category := tree.resolve(category_key) or find_by_code(tree, category_key)):
         raise HttpError(404, "No category has this key or code.")
     url = request.build_absolute_uri(request.path)
-    feed = atom.feed_of(desk, tree, category, visible, url=url, embargoed=include_embargoed)
+    feed = atom.feed_of(desk, tree, category, url=url, embargoed=embargoed)
     response = HttpResponse(feed, content_type="application/atom+xml; charset=utf-8")
     set_response_etag(response)
     response["Cache-Control"] = "private, no-cache"

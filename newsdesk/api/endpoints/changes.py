@@ -2,7 +2,7 @@ from django.http import JsonResponse
 from ninja import Query, Router
 
 from newsdesk.api import schemas
-from newsdesk.api.authentication import ApiRequest, visible_articles
+from newsdesk.api.authentication import ApiRequest, with_embargoed
 from newsdesk.api.records import Record, article_records
 from newsdesk.core.models import Event
 from newsdesk.taxonomy.tree import Tree, tree_of
@@ -18,11 +18,11 @@ KINDS = [
 @router.get("/changes", response=schemas.ChangePage)
 def list_changes(request: ApiRequest, wanted: Query[schemas.Paging]) -> JsonResponse:
     """What has happened since the cursor, oldest first. Ask again with the answer's `cursor` while `more` is true."""
-    desk, visible = request.auth.desk, visible_articles(request.auth, wanted.include_embargoed)
+    desk, embargoed = request.auth.desk, with_embargoed(request.auth, wanted.include_embargoed)
     events = list(desk.events.filter(pk__gt=wanted.cursor, kind__in=KINDS).order_by("pk")[: wanted.limit + 1])
     page, tree = events[: wanted.limit], tree_of(desk)
     ids = {event.article_id for event in page if event.article_id}
-    articles = article_records(desk, visible, ids, embargoed=wanted.include_embargoed)
+    articles = article_records(desk, ids, embargoed=embargoed)
     changes = [
         {"sequence": event.pk, "type": event.kind, "at": event.created} | subject
         for event in page

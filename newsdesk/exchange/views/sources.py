@@ -11,6 +11,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
+from newsdesk.core.wording import counted
 from newsdesk.exchange.feeds import following
 from newsdesk.exchange.feeds.opml import read_opml
 from newsdesk.exchange.models import Feed
@@ -78,7 +79,7 @@ def import_opml(request: DeskRequest) -> HttpResponse:
         messages.error(request, str(refusal))
         return redirect("sources")
     known = f" {outcome.known} {pluralize(outcome.known, 'was,were')} here already." if outcome.known else ""
-    messages.success(request, f"Added {outcome.added} source{pluralize(outcome.added)}.{known}")
+    messages.success(request, f"Added {counted(outcome.added, 'source')}.{known}")
     for url, reason in outcome.refused[:REFUSALS_SHOWN]:
         messages.warning(request, f"Left out {url[:200]}: {reason}")
     if len(outcome.refused) > REFUSALS_SHOWN:

@@ -7,13 +7,13 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from newsdesk.articles.models import Article
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
+from newsdesk.core.wording import counted
 from newsdesk.exchange import outgoing
 from newsdesk.exchange.models import Delivery, Webhook
 from newsdesk.exchange.webhooks import managing
@@ -76,7 +76,7 @@ def webhook_log(request: DeskRequest, webhook_id: int) -> HttpResponse:
     webhook, state = _webhook(request, webhook_id), request.GET.get("state", "")
     deliveries = webhook.deliveries.filter(state=state) if state in State.values else webhook.deliveries.all()
     page = Paginator(deliveries.order_by("-pk"), 50).get_page(request.GET.get("page"))
-    articles = request.desk.articles.in_bulk([delivery.article_id for delivery in page if delivery.article_id])
+    articles = Article.objects.in_bulk([delivery.article_id for delivery in page if delivery.article_id])
     context = {
         "webhook": webhook,
         "page": page,
@@ -123,7 +123,7 @@ def change_webhook(request: DeskRequest, webhook_id: int) -> HttpResponse:
             messages.success(request, "Messages are now signed with a new secret. Give it to the receiver.")
         case "resend-failed":
             count = managing.resend(webhook, webhook.deliveries.filter(state__in=[State.FAILED, State.PENDING]))
-            messages.success(request, f"Sending {count:,} message{pluralize(count)} again.")
+            messages.success(request, f"Sending {counted(count, 'message')} again.")
         case "remove":
             messages.success(request, f"Removed {webhook}.")
             webhook.delete()
