@@ -99,6 +99,9 @@ class Article(models.Model):
         indexes = [
             models.Index(fields=["desk", "status", "urgent", "dated", "id"], name="article_queue"),
             models.Index(fields=["desk", "content_hash"], name="article_content"),
+            models.Index(
+                fields=["desk", "duplicate_of"], condition=Q(duplicate_of__isnull=False), name="article_copies"
+            ),
             models.Index(fields=["desk", "channel", "external_id"], name="article_external_id"),
             models.Index(fields=["desk", "channel", "url"], name="article_url"),
             models.Index(fields=["embargoed_until"], condition=Q(awaits_release=True), name="article_embargo"),

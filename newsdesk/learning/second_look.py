@@ -80,7 +80,9 @@ def _doubted(decision_id: int, filed: list[Node], nodes: list[Node], tree: Tree)
 
 def disagreements(desk: Desk, tree: Tree, before: int | None) -> tuple[list[Disagreement], int | None]:
     """Groups whose earliest article is older than `before`, the newest first, and the `before` that comes next."""
-    copies = desk.articles.filter(duplicate_of__gt=0, duplicate_of__lt=before or 2**62).order_by("-duplicate_of")
+    copies = desk.articles.filter(duplicate_of__isnull=False, duplicate_of__lt=before or 2**62).order_by(
+        "-duplicate_of"
+    )
     originals = list(copies.values_list("duplicate_of", flat=True)[:DUPLICATES_AT_ONCE])
     if not originals:
         return [], None
