@@ -40,6 +40,9 @@ class Kind(models.TextChoices):
     EVENT = "event"
 
 
+_FILTERED_BY = ("source", "kind", "certainty")
+
+
 class ArticleQuerySet(models.QuerySet["Article"]):
     def waiting(self) -> "ArticleQuerySet":
         return self.filter(status=Status.WAITING)
@@ -97,7 +100,12 @@ class Article(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["desk", "key"], name="one_article_for_a_key")]
         indexes = [
-            models.Index(fields=["desk", "status", "urgent", "dated", "id"], name="article_queue"),
+            # These two end in all that the queue and the list filter by, so that neither reads the wide rows.
+            models.Index(
+                fields=["desk", "status", "urgent", "dated", "id", *_FILTERED_BY, "claimed_by", "claimed_until"],
+                name="article_queue",
+            ),
+            models.Index(fields=["desk", "dated", "id", "status", *_FILTERED_BY], name="article_list"),
             models.Index(fields=["desk", "content_hash"], name="article_content"),
             models.Index(
                 fields=["desk", "duplicate_of"], condition=Q(duplicate_of__isnull=False), name="article_copies"
