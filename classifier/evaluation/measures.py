@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn import metrics
 
-from classifier.dataset import key_table
+from classifier.dataset import Dataset, key_table
 from classifier.estimates import Tally
 from classifier.inputs import Category, Example
 
@@ -57,41 +57,19 @@ def measure(examples: Sequence[Example], suggested: Sequence[Set[str]]) -> Evalu
     true_sets, suggested_sets = [example.categories for example in examples], list(map(frozenset, suggested))
     columns = _columns([*true_sets, *suggested_sets])
     truth, unknown = key_table(true_sets, columns), key_table([example.unknown for example in examples], columns)
-    return measure_tables(truth, key_table(suggested_sets, columns), truth | ~unknown, [c.key for c in columns])
+    return _measure_tables(truth, key_table(suggested_sets, columns), truth | ~unknown, [c.key for c in columns])
+
+
+def measure_rows(dataset: Dataset, rows: NDArray, suggested: NDArray) -> Evaluation:
+    """The same for a table with a row for each of these `rows`. Categories that the archive never uses are left out."""
+    used = np.flatnonzero(dataset.labels.any(axis=0))
+    cells, keys = np.ix_(rows, used), [dataset.categories[column].key for column in used]
+    return _measure_tables(dataset.labels[cells], suggested[:, used], dataset.known[cells], keys)
 
 
 def describe(examples: Sequence[Example]) -> Archive:
     true_sets = [example.categories for example in examples]
     return describe_table(key_table(true_sets, _columns(true_sets)))
-
-
-def measure_tables(truth: NDArray, suggested: NDArray, known: NDArray, keys: Sequence[str]) -> Evaluation:
-    """Compare two articles x categories tables, wherever the truth is `known`.
-
-    Macro means are over the categories, and example means over the articles, that have a true label. Hamming loss
-    is over the categories that were true or suggested at least once.
-    """
-    chosen = suggested & known
-    true_sets, chosen_sets = _indicator(truth), _indicator(chosen)
-    (_, wrong), (missed, right) = metrics.multilabel_confusion_matrix(true_sets, chosen_sets).transpose(1, 2, 0)
-    values = dict.fromkeys(MEASURES, 0.0)
-    if truth.any():
-        filed = np.flatnonzero(truth.any(axis=1))
-        filed_sets = true_sets[filed], chosen_sets[filed]
-        values |= _averages("micro", true_sets, chosen_sets, average="micro")
-        values |= _averages("macro", true_sets, chosen_sets, average="macro", labels=np.flatnonzero(right + missed))
-        values |= _averages("example", *filed_sets, average="samples")
-        values["example_accuracy"] = metrics.jaccard_score(*filed_sets, average="samples", zero_division=0)
-        values["at_least_one_right"] = (truth & chosen).any(axis=1)[filed].mean()
-    values["hamming_loss"] = (wrong.sum() + missed.sum()) / max(1, known[:, (truth | chosen).any(axis=0)].sum())
-    values["exact"] = metrics.accuracy_score(true_sets, chosen_sets)
-    values["nothing_suggested"] = 1 - suggested.any(axis=1).mean()
-    tallies = zip(keys, map(Tally, right.tolist(), wrong.tolist(), missed.tolist()), strict=False)
-    return Evaluation(
-        len(truth),
-        {name: float(values[name]) for name in MEASURES},
-        {key: tally for key, tally in tallies if tally.examples or tally.wrong},
-    )
 
 
 def micro_f(truth: NDArray, suggested: NDArray, known: NDArray, beta: float = 1.0) -> float:
@@ -111,6 +89,34 @@ def describe_table(truth: NDArray) -> Archive:
     used, cardinality = int(truth.any(axis=0).sum()), float(truth.sum() / max(1, len(truth)))
     distinct = len({row.tobytes() for row in np.packbits(truth, axis=1)})
     return Archive(len(truth), used, cardinality, cardinality / max(1, used), distinct)
+
+
+def _measure_tables(truth: NDArray, suggested: NDArray, known: NDArray, keys: Sequence[str]) -> Evaluation:
+    """Compare two articles x categories tables, wherever the truth is `known`.
+
+    Macro means are over the categories, and example means over the articles, that have a true label.
+    """
+    chosen = suggested & known
+    true_sets, chosen_sets = _indicator(truth), _indicator(chosen)
+    (_, wrong), (missed, right) = metrics.multilabel_confusion_matrix(true_sets, chosen_sets).transpose(1, 2, 0)
+    values = dict.fromkeys(MEASURES, 0.0)
+    if truth.any():
+        filed = np.flatnonzero(truth.any(axis=1))
+        filed_sets = true_sets[filed], chosen_sets[filed]
+        values |= _averages("micro", true_sets, chosen_sets, average="micro")
+        values |= _averages("macro", true_sets, chosen_sets, average="macro", labels=np.flatnonzero(right + missed))
+        values |= _averages("example", *filed_sets, average="samples")
+        values["example_accuracy"] = metrics.jaccard_score(*filed_sets, average="samples", zero_division=0)
+        values["at_least_one_right"] = (truth & chosen).any(axis=1)[filed].mean()
+    values["hamming_loss"] = (wrong.sum() + missed.sum()) / max(1, known.sum())
+    values["exact"] = metrics.accuracy_score(true_sets, chosen_sets)
+    values["nothing_suggested"] = 1 - suggested.any(axis=1).mean()
+    tallies = zip(keys, map(Tally, right.tolist(), wrong.tolist(), missed.tolist()), strict=False)
+    return Evaluation(
+        len(truth),
+        {name: float(values[name]) for name in MEASURES},
+        {key: tally for key, tally in tallies if tally.examples or tally.wrong},
+    )
 
 
 def _columns(sets: Sequence[frozenset[str]]) -> list[Category]:

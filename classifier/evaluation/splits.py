@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from iterstrat.ml_stratifiers import IterativeStratification
@@ -11,7 +12,7 @@ from classifier.dataset import Dataset
 from classifier.errors import InvalidSettings, TooFewExamples
 
 NEWEST_SHARE = 0.2
-PERIODS = 10
+PARTS = 10
 FEWEST_ARTICLES = 20
 
 
@@ -27,7 +28,7 @@ class Splitting:
     parts: Sequence[NDArray]
     """The tested rows, in the portions whose scores a significance test pairs up."""
     overlap: float
-    """Tested over trained articles when the parts' models share training data, and 0 when there is one model."""
+    """A part's size over a training set's, or 0 when one model is tested on every part."""
     description: str
 
     @property
@@ -48,7 +49,10 @@ def stratified_folds(dataset: Dataset, folds: int, seed: int = 0) -> Splitting:
     fold_of = IterativeStratification(labels, np.full(folds, 1 / folds), np.random.RandomState(seed))[story_of]
     splits = [Split(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in np.unique(fold_of)]
     description = f"{len(splits)}-fold cross-validation with iterative stratification"
-    return Splitting(splits, [split.test for split in splits], 1 / (len(splits) - 1), description)
+    # Two or three scores say too little about the noise, so few folds are each scored in several parts.
+    pieces = min(ceil(PARTS / len(splits)), *(len(split.test) for split in splits))
+    parts = [split.test[piece::pieces] for split in splits for piece in range(pieces)]
+    return Splitting(splits, parts, 1 / (len(splits) - 1) / pieces, description)
 
 
 def newest_held_out(dataset: Dataset) -> Splitting:
@@ -73,7 +77,7 @@ def newest_held_out(dataset: Dataset) -> Splitting:
 
 def one_split(split: Split, description: str) -> Splitting:
     """Its noise is judged from consecutive stretches of the tested articles."""
-    return Splitting([split], np.array_split(split.test, min(PERIODS, len(split.test))), 0.0, description)
+    return Splitting([split], np.array_split(split.test, min(PARTS, len(split.test))), 0.0, description)
 
 
 def split(dataset: Dataset, folds: int, by_date: bool, seed: int = 0) -> Splitting:

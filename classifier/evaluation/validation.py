@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from classifier.dataset import Dataset, key_table, prepare
 from classifier.evaluation import splits
-from classifier.evaluation.measures import Archive, Evaluation, describe, describe_table, measure, measure_tables
+from classifier.evaluation.measures import Archive, Evaluation, describe, describe_table, measure, measure_rows
 from classifier.evaluation.sizes import TreeSizes
 from classifier.inputs import Category, Example, Progress
 from classifier.model import Model
@@ -61,8 +61,7 @@ def cross_validate(
         outcome = held_out(dataset, settings, report, split)
         suggested[split.test] = outcome.suggested
         sizes += outcome.sizes
-    rows, keys = splitting.tested, [category.key for category in dataset.categories]
-    evaluation = measure_tables(dataset.labels[rows], suggested[rows], dataset.known[rows], keys)
+    evaluation = measure_rows(dataset, splitting.tested, suggested[splitting.tested])
     return Assessment(evaluation, describe_table(dataset.labels), sizes, splitting.description)
 
 

@@ -52,7 +52,7 @@ class Comparison:
             [
                 sections.ranking(results, self.baseline),
                 *(analyse(compared) for analyse in self.analyses),
-                *sections.details(bench, results),
+                sections.details(bench, results),
                 sections.method(texts.dataset, splitting.description, sections.THESIS_STAND_INS),
             ],
             [Row(trial.name, results[trial.name].measures, trial.levels) for trial in trials],

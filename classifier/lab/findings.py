@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,8 @@ class Chart:
     title: str
     labels: Sequence[str]
     series: Mapping[str, Sequence[float]]
-    bars: bool = False
+    kind: Literal["lines", "bars", "verdicts"] = "lines"
+    """Verdicts are bars in two series, the clear and the unclear, of which each label has one."""
 
     @property
     def is_wide(self) -> bool:

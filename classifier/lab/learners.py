@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,14 @@ LEARNERS: dict[str, Callable[[], Any]] = {
     "1-NN": lambda: KNeighborsClassifier(1, algorithm="brute"),
     "tree": lambda: DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0),
 }
+_FREQUENCIES: dict[str, Callable[[NDArray], NDArray]] = {"01": np.sign, "tf": np.copy, "logtf": np.log1p}
 
 
 @dataclass(frozen=True, slots=True)
 class Representation:
     stemmed: bool
     normalised: bool
-    frequency: Literal["01", "tf", "logtf"]
+    frequency: str
     idf: bool
 
     @property
@@ -48,7 +49,7 @@ class Representation:
         return "m-" * self.stemmed + "norm-" * self.normalised + weighting
 
     def weigh(self, counts: sparse.csr_array, rarity: NDArray) -> sparse.csr_array:
-        values = {"01": np.sign, "tf": np.copy, "logtf": np.log1p}[self.frequency](counts.data)
+        values = _FREQUENCIES[self.frequency](counts.data)
         weighed = sparse.csr_array(
             (values * rarity[counts.indices] if self.idf else values, counts.indices, counts.indptr), counts.shape
         )
@@ -56,7 +57,7 @@ class Representation:
 
 
 REPRESENTATIONS = [
-    representation
-    for choices in product((False, True), (False, True), ("01", "tf", "logtf"), (False, True))
-    if not ((representation := Representation(*choices)).normalised and representation.frequency == "01")  # type: ignore[arg-type]
+    Representation(stemmed, normalised, frequency, idf)
+    for stemmed, normalised, frequency, idf in product((False, True), (False, True), _FREQUENCIES, (False, True))
+    if not (normalised and frequency == "01")
 ]

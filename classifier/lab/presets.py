@@ -32,7 +32,7 @@ def presets(bench: Bench) -> Findings:
         "How does the thesis’s best setting compare with the classifier as it is set up here?",
         [
             sections.ranking(results, RULES_ONLY),
-            *sections.details(bench, results),
+            sections.details(bench, results),
             sections.method(dataset, splitting.description, sections.THESIS_STAND_INS),
         ],
         [Row(name, result.measures) for name, result in results.items()],

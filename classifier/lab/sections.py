@@ -52,17 +52,21 @@ def ranking(results: Mapping[str, Result], baseline: str) -> Section:
     chart = Chart(
         "Gain in micro F1 over the baseline, in points" + (f": the best {MOST_BARS}" if ranked[MOST_BARS:] else ""),
         charted,
-        {"Gain": [100 * gains[name].gain for name in charted]},
-        bars=True,
+        {
+            label: [100 * gains[name].gain * (gains[name].is_clear == clear) for name in charted]
+            for label, clear in (("A clear difference", True), ("Within noise", False))
+        },
+        "verdicts",
     )
     text = (
         "A point is 0.01 of F1. Each gain is a mean over the same parts of the archive, with its 95% interval, and is "
         "judged by the corrected resampled t-test. Intervals and p allow for the number of settings."
     )
-    return Section("The settings", text, [chart], [Table("Best first", columns, rows)], said)
+    table = Table("Every setting, best first", columns, rows, folded=len(rows) > MOST_BARS)
+    return Section("The settings", text, [chart], [table], said)
 
 
-def details(bench: Bench, results: Mapping[str, Result]) -> list[Section]:
+def details(bench: Bench, results: Mapping[str, Result]) -> Section:
     """Every measure for every setting, and each category under the best one."""
     rows = [
         [
@@ -83,7 +87,7 @@ def details(bench: Bench, results: Mapping[str, Result]) -> list[Section]:
         Table("Every measure, and the size of the trees", columns, rows, folded=True),
         Table(f"By category, for “{best}”", ["Category", "Articles", "Precision", "Recall", "F1"], categories, True),
     ]
-    return [Section("In detail", tables=tables)]
+    return Section("In detail", tables=tables)
 
 
 def method(dataset: Dataset, tested_by: str, notes: str) -> Section:

@@ -46,12 +46,12 @@ def _stepwise(texts: Texts, recipe: Recipe, split: Split) -> Outcome:
 def _top_down(texts: Texts, recipe: Recipe, split: Split) -> Outcome:
     """A child learns only against its siblings, and is asked only when its parent says yes."""
     train, test = _sides(texts, recipe, split)
-    parents = parent_columns(train.categories)
-    rates, total = _rates(train, test, (parents < 0) & train.targets()[0].any(axis=0), recipe)
+    parents, (targets, _) = parent_columns(train.categories), train.targets()
+    rates, total = _rates(train, test, (parents < 0) & targets.any(axis=0), recipe)
     passed = says_yes(rates)
     suggested, counted = passed & train.labels.any(axis=0), Counter[tuple[str, str]]()
     for parent in np.unique(parents[parents >= 0]):
-        family = train.take(np.flatnonzero(train.targets()[0][:, parent]))
+        family = train.take(np.flatnonzero(targets[:, parent]))
         rates, sizes = _rates(family, test, (parents == parent) & family.labels.any(axis=0), recipe)
         suggested |= says_yes(rates) & passed[:, [parent]]
         total += sizes
@@ -65,7 +65,7 @@ def _top_down(texts: Texts, recipe: Recipe, split: Split) -> Outcome:
 
 def _flat_rates(texts: Texts, recipe: Recipe, split: Split) -> tuple[NDArray, TreeSizes]:
     train, test = _sides(texts, recipe, split)
-    return _rates(train, test, train.labels.any(axis=0), recipe)
+    return _rates(train, test, train.labels.sum(axis=0) > 0, recipe)
 
 
 def _sides(texts: Texts, recipe: Recipe, split: Split) -> tuple[Dataset, Dataset]:

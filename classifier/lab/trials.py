@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from classifier.dataset import Dataset
-from classifier.evaluation.measures import Evaluation, measure_tables, micro_f
+from classifier.evaluation.measures import Evaluation, measure_rows, micro_f
 from classifier.evaluation.sizes import TreeSizes
 from classifier.evaluation.splits import Split, Splitting
 from classifier.evaluation.validation import Outcome
@@ -35,8 +35,8 @@ class Result:
 
     @cached_property
     def evaluation(self) -> Evaluation:
-        keys = [category.key for category in self.dataset.categories]
-        return measure_tables(*self._tables(self.splitting.tested), keys)
+        rows = self.splitting.tested
+        return measure_rows(self.dataset, rows, self.suggested[rows].toarray())
 
     @property
     def measures(self) -> Mapping[str, float]:
@@ -50,10 +50,8 @@ class Result:
 
     def scores(self, beta: float = 1.0) -> NDArray:
         """The micro F of each part of the splitting."""
-        return np.array([micro_f(*self._tables(part), beta) for part in self.splitting.parts])
-
-    def _tables(self, rows: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-        return self.dataset.labels[rows], self.suggested[rows].toarray(), self.dataset.known[rows]
+        truth, known, parts = self.dataset.labels, self.dataset.known, self.splitting.parts
+        return np.array([micro_f(truth[rows], self.suggested[rows].toarray(), known[rows], beta) for rows in parts])
 
 
 def try_settings(

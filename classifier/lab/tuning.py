@@ -71,27 +71,25 @@ def tune(bench: Bench) -> Findings:
     search = _Search(bench, dataset, searched)
     search.run()
 
-    finalists = {CURRENT: current} | ({"tuned settings": search.best} if search.best != current else {})
-    checks = {name: _try(bench, dataset, checked, each, f"Checking the {name}") for name, each in finalists.items()}
+    notes, checks = [], {}
+    if search.best != current:
+        finalists = {f"{CURRENT}, checked": current, "tuned settings, checked": search.best}
+        checks = {name: _try(bench, dataset, checked, each, "Checking the best") for name, each in finalists.items()}
+        notes.append(f"The best was then checked on {checked.description}, which played no part in choosing it.")
+    if len(examples) < len(bench.examples):
+        notes.append(f"To leave time for trials, a random sample of the {len(bench.examples):,} articles was used.")
     verdict, proposal = _verdict(search, current, list(checks.values()))
-    sample = f" A sample of the {len(bench.examples):,} articles was used." * (len(examples) < len(bench.examples))
-    notes = f"The best was then checked on {checked.description}, which played no part in choosing it.{sample}"
+    trials = {_name(current, each): result for each, result in search.results.items()}
     return Findings(
         "Tuning",
         "Would other settings make the classifier more accurate on this archive?",
         [
             verdict,
             _trials(search, current),
-            *sections.details(bench, checks),
-            sections.method(dataset, searched.description, notes),
+            sections.details(bench, checks or {CURRENT: trials[CURRENT]}),
+            sections.method(dataset, searched.description, " ".join(notes)),
         ],
-        [
-            *(Row(f"{name}, checked", result.measures, {"stage": "check"}) for name, result in checks.items()),
-            *(
-                Row(_name(current, each), result.measures, {"stage": "search"})
-                for each, result in search.results.items()
-            ),
-        ],
+        [Row(name, result.measures) for name, result in (checks | trials).items()],
         proposal,
     )
 
@@ -114,8 +112,8 @@ def _splittings(dataset: Dataset, by_date: bool, seed: int) -> tuple[Splitting, 
         splits.append(Split(rows[inner.train], rows[inner.test]))
         rows = splits[-1].train if by_date else rows
     tests = [split.test for split in splits]
-    tried = f"{sum(map(len, tests)):,} {'articles that came after' if by_date else 'other articles than'} its training"
-    searched = Splitting(splits, tests, 0, f"testing each setting on {tried} ones")
+    tried = f"{sum(map(len, tests)):,} articles" + ", newer than those that it learned from" * by_date
+    searched = Splitting(splits, tests, 0, f"testing each setting on {tried}")
     return searched, one_split(check, f"{'the newest' if by_date else 'another'} {len(check.test):,} articles")
 
 
@@ -165,7 +163,7 @@ def _trials(search: _Search, current: Settings) -> Section:
     values = list(scores.values())
     series = {"Trial": values, "Best so far": np.maximum.accumulate(values).tolist()}
     chart = Chart(f"{measure}, trial by trial", [str(number + 1) for number in range(len(values))], series)
-    text = "The best of many trials is partly lucky, so these figures flatter it. The check above is the fair one."
+    text = "The best of many trials is partly lucky, so these figures flatter it. Only the final check is fair."
     return Section("The search", text, [chart], [Table("Every trial", ["Changes", measure, "Points"], rows, True)])
 
 

@@ -87,15 +87,16 @@ class Tournament:
             leaders.append((f1[best], learner, cut, name, beaten))
         f1, learner, cut, name, beaten = max(leaders)
         said = (
-            f"Among each learner’s leading representations, {learner} on {name} with {cut} has the highest mean F1, "
-            f"{figure(f1)}. It is clearly ahead of {beaten or 'none'} of that learner’s {len(REPRESENTATIONS) - 1} others."
+            f"Each learner has a leading representation. The highest mean F1 among these is {figure(f1)}, by {learner} "
+            f"on {name} with {cut}, which is clearly ahead of {beaten or 'none'} of that learner’s "
+            f"{len(REPRESENTATIONS) - 1} other representations."
         )
         columns = ["Learner", "Leader", "Wins − losses", "F1", "Points over the worst", "Clearly beats", "All wins"]
         text = (
             "A win is a better score than another representation’s, on one category and measure, by the corrected "
             "resampled t-test at p = 0.05. Among so many tests a few wins are luck, so “clearly beats” tests mean F1 "
-            "and allows for the number of rivals. The fewer wins in all, the less a learner cares how words are weighed. "
-            "In a name, m is stemmed, norm is normalised, and 01 is presence alone."
+            "and allows for the number of rivals. The fewer wins in all, the less a learner cares how words are "
+            "weighed. In a name, m is stemmed, norm is normalised, and 01 is presence alone."
         )
         return Section(
             "The leading representations", text, tables=[Table("By learner", columns, rows)], conclusions=[said]
@@ -107,7 +108,7 @@ class Tournament:
             without, with_it = pairs(transform)
             effects = (self.balance[:, :, with_it] - self.balance[:, :, without]).sum(axis=2)
             totals = dict(zip(CUTS, effects.sum(axis=2).tolist(), strict=True))
-            charts.append(Chart(f"What {transform} adds to wins minus losses", list(LEARNERS), totals, bars=True))
+            charts.append(Chart(f"What {transform} adds to wins minus losses", list(LEARNERS), totals, kind="bars"))
             gains = {(learner, cut): self.gain(at, transform) for at, learner, cut in _contests()}
             rows = [
                 [f"{learner}, {cut}", *map(signed, effects[at].tolist()), *judgement(gains[learner, cut])]

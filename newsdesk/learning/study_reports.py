@@ -1,7 +1,6 @@
 """A study's findings as one self-contained page, and as a table of every figure."""
 
 import csv
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TextIO
 
@@ -15,6 +14,7 @@ from pygal.style import Style
 from classifier.lab import Bench, Chart, Findings
 
 MOST_X_LABELS = 12
+GRAPHS = {"lines": pygal.Line, "bars": pygal.HorizontalBar, "verdicts": pygal.HorizontalStackedBar}
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +50,15 @@ def write_results(findings: Findings, stream: TextIO) -> None:
 
 def _draw(chart: Chart) -> SafeString:
     # pygal stacks horizontal bars from the bottom up.
-    order = slice(None, None, -1 if chart.bars else 1)
-    graph = pygal.HorizontalBar() if chart.bars else pygal.Line(dots_size=3.5)
+    bars = chart.kind != "lines"
+    order, graph = slice(None, None, -1 if bars else 1), GRAPHS[chart.kind]()
     for name, values in chart.series.items():
         graph.add(name, [round(value, 4) for value in values][order])
-    labels: Sequence[str] = chart.labels[order]
+    labels = chart.labels[order]
     svg = graph.render_tree(
         width=760 if chart.is_wide else 420,
-        height=40 + len(labels) * (12 + 12 * len(chart.series)) if chart.bars else 240,
+        height=50 + 28 * len(labels) if bars else 240,
+        dots_size=3.5,
         margin=8,
         margin_right=36,
         style=Style(label_font_size=12, major_label_font_size=12),
@@ -67,7 +68,7 @@ def _draw(chart: Chart) -> SafeString:
         no_data_text="",
         x_labels=list(labels),
         x_labels_major=list(labels[:: 1 + len(labels) // (MOST_X_LABELS + 1)]),
-        show_minor_x_labels=chart.bars,
+        show_minor_x_labels=bars,
         truncate_label=-1,
         max_scale=6,
     )

@@ -54,3 +54,11 @@ def test_cross_validation_finds_a_real_signal():
 
 def test_cross_validation_finds_none_in_noise():
     assert cross_validate(archive(no_clue), TREE, folds=3).evaluation.measures["micro_precision"] < 0.45
+
+
+@pytest.mark.parametrize(("folds", "parts"), [(2, 10), (3, 12), (10, 10)])
+def test_few_folds_are_scored_in_enough_parts_to_judge_the_noise(folds, parts):
+    splitting = stratified_folds(read(archive(no_clue)), folds)
+
+    assert len(splitting.parts) == parts
+    assert splitting.overlap == pytest.approx(len(splitting.parts[0]) / len(splitting.splits[0].train))

@@ -20,7 +20,7 @@ from newsdesk.learning.plans import settings_of
 from newsdesk.learning.study_reports import report_page, write_results
 
 DEFAULTS = lab.Options()
-SEARCHES_ITS_OWN_WAY = {"representations": "repeats 4-fold cross-validation", "tune": "chooses its own splits"}
+OWN_SPLITS = {"representations": "repeats 4-fold cross-validation", "tune": "chooses its own splits"}
 
 
 def between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
@@ -37,7 +37,7 @@ class Command(DeskCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         # Otherwise an option before FILE would make argparse decide that there is no file.
-        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign,assignment]
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
         add = parser.add_argument
         add("study", choices=lab.STUDIES, metavar="STUDY", help=", ".join(lab.STUDIES))
         add("file", nargs="?", type=Path, metavar="FILE", help="labelled articles; without it, the desk's decisions")
@@ -53,8 +53,8 @@ class Command(DeskCommand):
 
     def handle(self, *, desk: Desk, study: str, file: Path | None, out: Path, **options: Any) -> None:
         given = {name: options[name] for name in vars(DEFAULTS) if options[name] is not None}
-        if study in SEARCHES_ITS_OWN_WAY and (options["folds"] or options["by_date"]):
-            self.say(f"--folds and --by-date do not apply: {study} {SEARCHES_ITS_OWN_WAY[study]}.")
+        if study in OWN_SPLITS and (options["folds"] or options["by_date"]):
+            self.say(f"--folds and --by-date do not apply: {study} {OWN_SPLITS[study]}.")
         settings = _settings(desk, options["language"], options["blocklist"])
         corpus = read_corpus(file, self.say) if file else desk_examples(desk)
         if not any(example.categories for example in corpus.examples):
