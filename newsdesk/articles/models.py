@@ -110,8 +110,8 @@ class Article(models.Model):
             models.Index(
                 fields=["desk", "duplicate_of"], condition=Q(duplicate_of__isnull=False), name="article_copies"
             ),
-            models.Index(fields=["desk", "channel", "external_id"], name="article_external_id"),
-            models.Index(fields=["desk", "channel", "url"], name="article_url"),
+            models.Index(fields=["desk", "external_id", "channel"], name="article_external_id"),
+            models.Index(fields=["desk", "url", "channel"], name="article_url"),
             models.Index(fields=["embargoed_until"], condition=Q(awaits_release=True), name="article_embargo"),
         ]
 

@@ -1,4 +1,4 @@
-from django.db.models import Exists, OuterRef
+from django.db.models import F
 from django.http import JsonResponse
 from ninja import Query, Router
 from ninja.errors import HttpError
@@ -9,7 +9,7 @@ from newsdesk.api.bodies import ARTICLES_BODY, posted_articles
 from newsdesk.api.deciding import record_decision
 from newsdesk.api.models import TokenRole
 from newsdesk.api.records import article_records, category_named
-from newsdesk.articles.models import Article, ArticleQuerySet, Status
+from newsdesk.articles.models import Article, Status
 from newsdesk.exchange import news
 from newsdesk.exchange.readers import Row
 from newsdesk.review.models import Filing
@@ -37,17 +37,21 @@ def submit_articles(request: ApiRequest) -> JsonResponse:
 @router.get("/articles", response=schemas.ArticlePage)
 def list_articles(request: ApiRequest, wanted: Query[schemas.ArticleFilter]) -> JsonResponse:
     """In the order of arrival."""
-    desk, visible = request.auth.desk, _visible(request, wanted.include_embargoed)
-    exactly = {"status": wanted.status, "external_id": wanted.id, "url": wanted.url}
-    matching = visible.filter(pk__gt=wanted.cursor, **{name: value for name, value in exactly.items() if value})
+    desk, embargoed = request.auth.desk, with_embargoed(request.auth, wanted.include_embargoed)
+    # Given the plain column, SQLite reads and sorts the whole desk, where it could walk on from the cursor.
+    later = Article.objects.alias(its_desk=F("desk_id") + 0).filter(its_desk=desk.pk, pk__gt=wanted.cursor)
+    matching = later if embargoed else later.released()
+    for field, value in {"status": wanted.status, "external_id": wanted.id, "url": wanted.url}.items():
+        if value:
+            matching = matching.filter(pk__in=desk.articles.filter(**{field: value}).values("pk"))
     if wanted.category:
         tree = tree_of(desk)
         keys = tree.keys_under(category_named(tree, wanted.category).key)
-        filed = Filing.objects.filter(article=OuterRef("pk"), category_id__in=keys)
-        matching = matching.filter(Exists(filed)).exclude(status=Status.WITHDRAWN)
+        filed = Filing.objects.filter(category_id__in=keys, article__gt=wanted.cursor).values("article")
+        matching = matching.filter(pk__in=filed).exclude(status=Status.WITHDRAWN)
     ids = list(matching.order_by("pk").values_list("pk", flat=True)[: wanted.limit + 1])
     page = ids[: wanted.limit]
-    records = article_records(desk, page, embargoed=wanted.include_embargoed)
+    records = article_records(desk, page, embargoed=embargoed)
     cursor = page[-1] if page else wanted.cursor
     return JsonResponse({"articles": list(records.values()), "cursor": cursor, "more": len(ids) > len(page)})
 
@@ -67,13 +71,10 @@ def decide(
     return _answer(request, article, include_embargoed)
 
 
-def _visible(request: ApiRequest, include_embargoed: bool) -> ArticleQuerySet:
-    articles = Article.objects.filter(desk=request.auth.desk)
-    return articles if with_embargoed(request.auth, include_embargoed) else articles.released()
-
-
 def _article(request: ApiRequest, key: str, include_embargoed: bool) -> Article:
-    if article := _visible(request, include_embargoed).filter(key=key).defer("body").first():
+    embargoed = with_embargoed(request.auth, include_embargoed)
+    article = request.auth.desk.articles.filter(key=key).defer("body").first()
+    if article and (embargoed or not article.is_embargoed):
         return article
     raise _not_found()
 
