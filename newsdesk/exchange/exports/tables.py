@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from tempfile import TemporaryFile
+from itertools import chain
 from typing import Any
 
 from newsdesk.exchange.exports.articles import OutgoingArticle
 from newsdesk.exchange.exports.json_files import record
+from newsdesk.exchange.exports.workbook import workbook
 from newsdesk.exchange.readers.tables import FORMULA
 
 HEADINGS = (
@@ -16,9 +16,8 @@ HEADINGS = (
     *("suggestions", "hints", "urgent", "version", "updated", "embargoed_until"),
 )
 _BODY = HEADINGS.index("body")
-# Excel's limits. It counts some characters twice, which the margin allows for.
+# Excel's limit is 32,767, but it counts some characters twice.
 _CELL_CHARACTERS = 30_000
-_SHEET_ROWS = 1_048_575
 _WIDTHS = {"title": 60, "body": 60, "source": 18, "published": 21, "categories": 36, "suggestions": 36}
 
 
@@ -49,29 +48,14 @@ def articles_as_csv(articles: Iterable[OutgoingArticle]) -> Iterator[str]:
 
 def articles_as_xlsx(articles: Iterable[OutgoingArticle], longest_body: int) -> Iterator[bytes]:
     """A body too long for one cell goes on in further columns, which import joins again."""
-    from xlsxwriter import Workbook
-
     continued = 0 if longest_body <= _CELL_CHARACTERS else 2 * longest_body // _CELL_CHARACTERS
     headings = [*HEADINGS, *(f"body (part {number + 2})" for number in range(continued))]
-    rows = map(_cells, articles)
-    with TemporaryFile() as file:
-        with Workbook(file, {"constant_memory": True, "use_zip64": True}) as workbook:
-            bold = workbook.add_format({"bold": True})
-            first = list(islice(rows, 1))
-            while first or not workbook.worksheets():
-                sheet = workbook.add_worksheet()
-                sheet.freeze_panes(1, 0)
-                for name, width in _WIDTHS.items():
-                    sheet.set_column(headings.index(name), headings.index(name), width)
-                sheet.write_row(0, 0, headings, bold)
-                for number, cells in enumerate(chain(first, islice(rows, _SHEET_ROWS - 1)), start=1):
-                    cells[_BODY], *rest = _pieces(cells[_BODY])
-                    for column, cell in enumerate(cells + rest):
-                        write_text(sheet, number, column, cell)
-                first = list(islice(rows, 1))
-        file.seek(0)
-        while block := file.read(65_536):
-            yield block
+    return workbook(headings, map(_with_body_in_parts, map(_cells, articles)), _WIDTHS)
+
+
+def _with_body_in_parts(cells: list[str]) -> list[str]:
+    cells[_BODY], *rest = _pieces(cells[_BODY])
+    return cells + rest
 
 
 def _cells(article: OutgoingArticle) -> list[str]:

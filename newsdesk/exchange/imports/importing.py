@@ -18,9 +18,10 @@ from newsdesk.core import bulk, events
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.exchange.imports import labels
-from newsdesk.exchange.imports.survey import provide_categories, read_options, survey
+from newsdesk.exchange.imports.spool import spooling
+from newsdesk.exchange.imports.survey import provide_categories, survey
 from newsdesk.exchange.models import Import, ImportedArticle, RejectedRow
-from newsdesk.exchange.readers import BadRow, Result, Row, read_articles
+from newsdesk.exchange.readers import BadRow, Result, Row
 from newsdesk.review.decisions import Verdict, decide_many
 from newsdesk.review.models import Decision, Method
 from newsdesk.taxonomy.tree import SEPARATOR, Tree, tree_of
@@ -35,17 +36,19 @@ def import_file(
 ) -> Import:
     """Check a file, give the tree its categories, and store it."""
     run = Import(desk=desk, name=name, for_review=for_review, create_categories=create_categories)
-    run.created_categories = provide_categories(desk, [survey(run, stream)], create=create_categories)
-    store_file(run, stream)
+    with spooling() as spool:
+        found = survey(run, stream, spool)
+        run.created_categories = provide_categories(desk, [found], create=create_categories)
+        store_rows(run, spool.take(found.rows))
     return run
 
 
-def store_file(run: Import, stream: IO[bytes], on_rows: Callable[[int], None] = lambda rows: None) -> None:
+def store_rows(run: Import, rows: Iterable[Result], on_rows: Callable[[int], None] = lambda rows: None) -> None:
     """Store a file that has been surveyed, from the row at which an earlier attempt stopped."""
     run.state = Import.State.STARTED
     run.save()
     labelled: set[int] = set()
-    for results in _batches(islice(read_articles(stream, read_options(run)), run.rows_done, None)):
+    for results in _batches(islice(rows, run.rows_done, None)):
         _store_batch(run, results, labelled)
         on_rows(run.rows_done)
     run.state = Import.State.DONE
@@ -82,7 +85,7 @@ def _store_batch(run: Import, results: Sequence[Result], labelled: set[int]) -> 
     with transaction.atomic():
         _claim(run, len(results))
         receipts, log = intake.store(run.desk, intake.FILE_CHANNEL, arrivals)
-        bulk.insert(_trace(run, r) for r in receipts if r.is_new or r.before)
+        _leave_traces(run, receipts)
         RejectedRow.objects.bulk_create(
             RejectedRow(run=run, line=row.line, reason=row.reason, cells=json.dumps(row.values)) for row in bad_rows
         )
@@ -148,12 +151,16 @@ def _supersedes(verdict: Verdict, method: Method, standing: Decision | None, tre
     return standing.method == Method.AUTOMATIC or not same
 
 
-def _trace(run: Import, receipt: Receipt) -> ImportedArticle:
-    if receipt.is_new:
-        return ImportedArticle(run_id=run.pk, article_id=receipt.article.pk)
-    article = receipt.article
-    return ImportedArticle(
-        run_id=run.pk, article_id=article.pk, before=receipt.before, content_hash=article.content_hash
+def _leave_traces(run: Import, receipts: Sequence[Receipt]) -> None:
+    """Note what an undo must remove or change back."""
+    bulk.insert_values(
+        ImportedArticle,
+        ("run_id", "article_id", "before", "content_hash"),
+        (
+            (run.pk, receipt.article.pk, receipt.before or None, receipt.article.content_hash)
+            for receipt in receipts
+            if receipt.is_new or receipt.before
+        ),
     )
 
 

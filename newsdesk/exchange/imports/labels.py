@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from newsdesk.articles.incoming import CategoryPath, IncomingArticle
 from newsdesk.articles.models import Status
 from newsdesk.core.names import fold
 from newsdesk.taxonomy.matching import AmbiguousCategory, find
-from newsdesk.taxonomy.tree import SEPARATOR, Tree
+from newsdesk.taxonomy.tree import SEPARATOR, Node, Tree
 
 
 def status_wanted(item: IncomingArticle, *, for_review: bool) -> str:
@@ -25,14 +26,15 @@ def labels_of(item: IncomingArticle, *, for_review: bool) -> tuple[CategoryPath,
 
 def keys_for(tree: Tree, paths: Iterable[CategoryPath]) -> list[str] | None:
     """The categories' keys, or None if one is unknown. Raises `AmbiguousCategory`."""
-    keys = []
-    for path in paths:
-        node = find(tree, path)
-        nodes = [node] if node else [find(tree, part) for part in _comma_parts(path)]
-        if not all(nodes):
-            return None
-        keys += [found.key for found in nodes if found]
-    return keys
+    groups = [_nodes(tree, path) for path in paths]
+    keys = [node.key for nodes in groups for node in nodes if node]
+    return keys if all(map(all, groups)) else None
+
+
+@lru_cache(maxsize=4096)
+def _nodes(tree: Tree, path: CategoryPath) -> tuple[Node | None, ...]:
+    node = find(tree, path)
+    return (node,) if node else tuple(find(tree, part) for part in _comma_parts(path))
 
 
 def unknown_categories(tree: Tree, uses: Counter[CategoryPath]) -> dict[CategoryPath, int]:

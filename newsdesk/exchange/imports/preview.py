@@ -27,7 +27,7 @@ def make_preview(run: Import, file: IO[bytes], on_rows: Callable[[int], None] = 
                 {"heading": _short(column.heading), "field": column.field, "example": _short(column.example)}
                 for column in about.columns
             ]
-            found = survey(run, content, on_rows)
+            found = survey(run, content, on_rows=on_rows)
     except AmbiguousDates as question:
         return preview | {"ambiguous_date": _short(question.example)}
     except Refusal as refusal:

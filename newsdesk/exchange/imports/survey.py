@@ -1,4 +1,4 @@
-"""A first reading that stores nothing. It finds what would stop an import, before any of it is done."""
+"""Reading a whole file before any of it is stored, to find what would stop its import."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -9,8 +9,10 @@ from newsdesk.articles.incoming import CategoryPath, IncomingArticle
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
 from newsdesk.exchange.imports import labels
+from newsdesk.exchange.imports.spool import Spool
 from newsdesk.exchange.models import Import
 from newsdesk.exchange.readers import BadRow, ReadOptions, Row, declared_categories, read_articles
+from newsdesk.exchange.readers.streams import unpacked
 from newsdesk.taxonomy.adding import add_paths
 from newsdesk.taxonomy.draft import MAX_CATEGORIES
 from newsdesk.taxonomy.tree import SEPARATOR, tree_of
@@ -44,7 +46,14 @@ def read_options(run: Import) -> ReadOptions:
     return ReadOptions(day_first=run.day_first, columns=run.columns)
 
 
-def survey(run: Import, stream: IO[bytes], on_rows: Callable[[int], None] = lambda rows: None) -> Survey:
+def survey(
+    run: Import, stream: IO[bytes], spool: Spool | None = None, on_rows: Callable[[int], None] = lambda rows: None
+) -> Survey:
+    with unpacked(stream) as content:
+        return _survey(run, content, spool, on_rows)
+
+
+def _survey(run: Import, stream: IO[bytes], spool: Spool | None, on_rows: Callable[[int], None]) -> Survey:
     found = Survey()
     if not run.for_review:
         declared = declared_categories(stream)
@@ -52,6 +61,8 @@ def survey(run: Import, stream: IO[bytes], on_rows: Callable[[int], None] = lamb
         found.exact_paths.update(declared)
     for result in read_articles(stream, read_options(run)):
         found.rows += 1
+        if spool:
+            spool.add(result)
         if isinstance(result, Row):
             _note_article(found, result.article, run)
         elif isinstance(result, BadRow):

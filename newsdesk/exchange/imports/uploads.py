@@ -15,13 +15,13 @@ from newsdesk.core import jobs
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk, User
 from newsdesk.core.running import Run
-from newsdesk.exchange.imports.importing import store_file
+from newsdesk.exchange.imports.importing import store_rows
 from newsdesk.exchange.imports.preview import make_preview
+from newsdesk.exchange.imports.spool import spooling
 from newsdesk.exchange.imports.summary import summary
 from newsdesk.exchange.imports.survey import provide_categories, survey
 from newsdesk.exchange.models import Import, UploadPart
 from newsdesk.exchange.readers.limits import MB
-from newsdesk.exchange.readers.streams import unpacked
 
 UPLOAD_BYTES = 500 * MB
 KEPT_FOR = timedelta(days=30)
@@ -71,15 +71,17 @@ def import_job(job: Run, import_id: int) -> str:
     run = job.desk.imports.get(pk=import_id)
     if run.state == Import.State.DONE:
         return summary(run)
-    with _uploaded(run) as file, unpacked(file) as content:
-        found = survey(run, content, lambda rows: job.report(0, f"Checked {rows:,} rows"))
+    with _uploaded(run) as file, spooling() as spool:
+        found = survey(run, file, spool, lambda rows: job.report(0, f"Checked {rows:,} rows"))
         if run.is_pending:
             run.rejected_rows.all().delete()
             run.batch, run.rows_done, run.counts, run.skipped = uuid4(), 0, {}, {}
             run.created_categories = provide_categories(
                 run.desk, [found], create=run.create_categories, by=job.job.requested_by
             )
-        store_file(run, content, lambda rows: job.report(rows / found.rows, f"{rows:,} of {found.rows:,} rows"))
+        store_rows(
+            run, spool.take(found.rows), lambda rows: job.report(rows / found.rows, f"{rows:,} of {found.rows:,} rows")
+        )
     return summary(run)
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.articles.intake import receive
 from newsdesk.articles.models import Article
+from newsdesk.exchange.exports import workbook
 from newsdesk.exchange.exports.formats import FORMATS, export
 from newsdesk.exchange.imports.importing import import_file
 from newsdesk.review.models import Method
@@ -33,7 +34,9 @@ def varied_desk(desk, categories, new_article, file_under):
     twin = Category.objects.create(desk=desk, name="Oil")
     awkward = Category.objects.create(desk=desk, name="Tax; duty | levies, fees")
     published = datetime(2026, 3, 1, 9, 30, tzinfo=UTC)
-    first = new_article("=1+1", "Größe <CSN>\n\n“Two”, \u2028 three", source="@Wire", published=published, hints=("a",))
+    first = new_article(
+        "=1+1", "Größe <CSN>\n\n“Two”, \u2028 _x0041_ & three", source="@Wire", published=published, hints=("a",)
+    )
     file_under(first, categories.wind, categories.oil, awkward)
     file_under(new_article("'-Quoted", kind="report", wire_version=3, urgent=True), twin)
     file_under(new_article("Long", "\n\n".join(["word " * 199 + "end"] * 70)))
@@ -66,6 +69,14 @@ def test_a_withdrawn_article_is_a_notice_without_text(varied_desk):
 def test_ninjs_reads_back(varied_desk):
     first, *_, notice = articles(exported(varied_desk, "ninjs"))
     assert (first.title, first.source, first.hints[:2], notice.withdrawn) == ("=1+1", "@Wire", ("Wind", "Oil"), True)
+
+
+def test_a_full_sheet_goes_on_in_the_next(varied_desk, monkeypatch):
+    whole = articles(exported(varied_desk, "xlsx"))
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 4)
+    content = exported(varied_desk, "xlsx")
+    assert "xl/worksheets/sheet3.xml" in zipfile.ZipFile(io.BytesIO(content)).namelist()
+    assert articles(content) == whole
 
 
 def test_no_cell_becomes_a_formula(varied_desk, new_article):

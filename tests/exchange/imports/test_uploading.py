@@ -1,4 +1,3 @@
-import io
 from datetime import timedelta
 
 import pytest
@@ -12,6 +11,7 @@ from newsdesk.exchange.models import Import, UploadPart
 from newsdesk.review.models import Decision
 from newsdesk.taxonomy.tree import tree_of
 from tests.articles.test_revisions import DAM
+from tests.exchange.readers.samples import results
 
 ARCHIVE = "id,title,categories\n1,Crude falls,Fuels > Oil\n2,Turbines turn,Power > Wind\n3,Unfiled,\n"
 
@@ -118,7 +118,7 @@ def test_an_import_that_was_cut_off_goes_on_where_it_stopped(upload, press, brow
     content = "title\nA\nB\nC\n"
     page = upload(content)
     with pytest.raises(Cancelled):
-        importing.store_file(Import.objects.get(), io.BytesIO(content.encode()), stop)
+        importing.store_rows(Import.objects.get(), results(content), stop)
     assert "2 articles added" in browser.get(page).text
     assert "3 articles added." in press(page)
 

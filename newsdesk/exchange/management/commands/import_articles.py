@@ -1,6 +1,4 @@
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -11,7 +9,8 @@ from newsdesk.core.commands import DeskCommand
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.core.wording import counted
-from newsdesk.exchange.imports.importing import store_file
+from newsdesk.exchange.imports.importing import store_rows
+from newsdesk.exchange.imports.spool import Spool, spooling
 from newsdesk.exchange.imports.summary import summary
 from newsdesk.exchange.imports.survey import Survey, UnknownCategories, provide_categories, read_options, survey
 from newsdesk.exchange.models import Import
@@ -43,50 +42,35 @@ class Command(DeskCommand):
     def handle(self, *, desk: Desk, files: list[Path], column: list[str], **options: Any) -> None:
         choices = {name: options[name] for name in ("for_review", "create_categories", "day_first")}
         runs = [Import(desk=desk, name=_name(path), columns=dict(map(_column, column)), **choices) for path in files]
-        self.copies: dict[Path, IO[bytes]] = {}
-        with ExitStack() as self.open_copies:
+        with spooling() as spool:
             # Every file is checked before any is stored, so that a refusal leaves the desk as it was.
-            surveys = [self._survey(run, path) for run, path in zip(runs, files, strict=True)]
+            surveys = [self._survey(run, path, spool) for run, path in zip(runs, files, strict=True)]
             labelled = next((run for run, found in zip(runs, surveys, strict=True) if found.categories), runs[0])
             try:
                 labelled.created_categories = provide_categories(desk, surveys, create=options["create_categories"])
             except UnknownCategories as refusal:
                 raise Refusal(f"{refusal} Add --create-categories to create them.") from None
-            for run, path, found in zip(runs, files, surveys, strict=True):
-                self._store(run, path, found.rows)
+            for run, found in zip(runs, surveys, strict=True):
+                store_rows(run, spool.take(found.rows), partial(self._show_progress, found.rows))
+                self._report(run)
         if rejected := sum(run.counts.get("rejected", 0) for run in runs):
             raise Refusal(f"{counted(rejected, 'row')} could not be imported; the others were.")
 
-    def _survey(self, run: Import, path: Path) -> Survey:
+    def _survey(self, run: Import, path: Path, spool: Spool) -> Survey:
         try:
-            with self._opened(path) as stream:
+            with path.open("rb") as file, unpacked(file) as stream:
                 if run.columns:
                     _check_headings(run, stream)
-                return survey(run, stream)
+                return survey(run, stream, spool)
         except AmbiguousDates as question:
             raise Refusal(f"{path}: {question} Add --day-first or --month-first.") from None
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from None
 
-    def _store(self, run: Import, path: Path, rows: int) -> None:
-        with self._opened(path) as stream:
-            store_file(run, stream, partial(self._show_progress, rows))
+    def _report(self, run: Import) -> None:
         for line, reason in run.rejected_rows.order_by("pk").values_list("line", "reason").iterator():
             self.say(f"{run.name}, line {line}: {reason}")
         self.stdout.write(f"{run.name}: {summary(run)}")
-
-    @contextmanager
-    def _opened(self, path: Path) -> Iterator[IO[bytes]]:
-        if path.is_file():
-            with path.open("rb") as file, unpacked(file) as content:
-                yield content
-            return
-        # A pipe can be read only once, so its copy is kept for the second reading.
-        if path not in self.copies:
-            self.copies[path] = self.open_copies.enter_context(
-                unpacked(self.open_copies.enter_context(path.open("rb")))
-            )
-        yield self.copies[path]
 
     def _show_progress(self, rows: int, done: int) -> None:
         if sys.stderr.isatty():
