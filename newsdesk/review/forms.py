@@ -1,8 +1,10 @@
 """What an article's page sends back."""
 
+import re
 from typing import Any
 
 from django import forms
+from django.db.models import BigIntegerField
 from django.http import QueryDict
 
 from newsdesk.core.errors import Refusal
@@ -11,10 +13,14 @@ from newsdesk.review.choices import Choices
 NOTE_LENGTH = 1000
 
 
+def as_typed(text: str) -> str:
+    """A text as it comes back from a text box: browsers have their own way with line breaks."""
+    return re.sub(r"\r\n?", "\n", text).strip()
+
+
 class TextField(forms.CharField):
     def to_python(self, value: Any) -> str:
-        # Browsers send every line break as CR LF.
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+        return as_typed(super().to_python(value) or "")
 
 
 class SheetForm(forms.Form):
@@ -23,7 +29,7 @@ class SheetForm(forms.Form):
     action = forms.CharField(required=False)
     why = forms.CharField(required=False)
     version = forms.IntegerField()
-    suggestion_set = forms.IntegerField(required=False)
+    suggestion_set = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT)
     decision = forms.IntegerField(required=False)
     twin_decision = forms.IntegerField(required=False)
     offered = forms.IntegerField(required=False)

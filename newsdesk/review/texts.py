@@ -22,8 +22,9 @@ def changes(article: Article, revision: Revision) -> SafeString:
     old, new = (re.findall(r"\S+\s*|\s+", text) for text in texts)
     if max(len(old), len(new)) > MOST_WORDS_COMPARED:
         old, new = (text.splitlines(keepends=True) for text in texts)
+    matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
     parts = []
-    for operation, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         out, put = escape("".join(old[old_start:old_end])), escape("".join(new[new_start:new_end]))
         parts.append(put if operation == "equal" else (out and f"<del>{out}</del>") + (put and f"<ins>{put}</ins>"))
     return SafeString("".join(parts))

@@ -15,9 +15,8 @@ def tidy(article: Article, editor: User, title: str, body: str) -> None:
     """Replace the text, and keep the one before as a revision."""
     if not (title or body):
         raise Refusal("An article needs a title or some text, so nothing was saved.")
-    if (title, body) != (article.title, article.body):
-        _replace(article, title=title, body=body, tidied=True)
-        events.append([events.event(article.desk_id, "article.tidied", article_id=article.pk, actor=editor)])
+    _replace(article, title=title.replace("\n", " "), body=body, tidied=True)
+    events.append([events.event(article.desk_id, "article.tidied", article_id=article.pk, actor=editor)])
 
 
 def offered_update(article: Article) -> Revision | None:

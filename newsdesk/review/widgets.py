@@ -11,7 +11,7 @@ class LongSelect(forms.Select):
 
     def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
         options = "".join(
-            f'<option value="{escape(str(key))}"{" selected" if key == value else ""}>{escape(label)}</option>'
+            f'<option value="{escape(str(key))}"{" selected" if key == value else ""}>{escape(str(label))}</option>'
             for key, label in self.choices
         )
         return SafeString(f"<select{flatatt({'name': name, **self.attrs, **(attrs or {})})}>{options}</select>")

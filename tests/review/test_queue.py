@@ -86,6 +86,22 @@ def test_an_open_page_renews_its_claim_unless_it_is_idle(idle, tab_of, client_of
     assert (Article.objects.get().claimed_until > timezone.now() + claims.CLAIM / 2) is not idle
 
 
+def test_a_page_can_neither_claim_nor_read_another_desks_article(client_of, editor, other_desk, new_article):
+    theirs = new_article("Confidential", desk=other_desk)
+    assert "Confidential" not in str(pulse(client_of(editor), theirs))
+    assert Article.objects.get().claimed_by is None
+
+
+def test_a_colleagues_decision_is_announced_and_not_slipped_in(
+    client_of, editor, second_editor, categories, new_article, file_under
+):
+    seen = new_article()
+    file_under(Article.objects.get(), categories.oil, user=second_editor)
+    answer = pulse(client_of(editor), seen)
+    assert "This article has just changed" in answer["bar"]
+    assert "sheet" not in answer
+
+
 def test_a_skipped_article_goes_to_others_and_can_be_brought_back(tab_of, editor, second_editor, new_article):
     new_article("hard")
     tab = tab_of(editor).press("Skip")

@@ -13,7 +13,7 @@ from newsdesk.core.errors import Refusal
 from newsdesk.review import deferring, tidying, twins
 from newsdesk.review.decisions import ArticleChanged, Verdict, decide, is_repeat
 from newsdesk.review.explaining import explain
-from newsdesk.review.forms import NOTE_LENGTH, SheetForm
+from newsdesk.review.forms import NOTE_LENGTH, SheetForm, as_typed
 from newsdesk.review.models import Method
 from newsdesk.review.texts import changes, earlier_texts
 from newsdesk.review.views.addresses import address
@@ -128,7 +128,7 @@ class Press:
     def _keep_text(self) -> bool:
         """Save what the editor has typed, and say whether it was anything new."""
         text = self._unsaved_text()
-        if not text or (text["title"], text["body"]) == (self.article.title, self.article.body):
+        if not text or (text["title"], text["body"]) == (as_typed(self.article.title), as_typed(self.article.body)):
             return False
         self._require_current()
         tidying.tidy(self.article, self.editor, **text)

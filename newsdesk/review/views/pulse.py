@@ -50,6 +50,9 @@ def pulse(request: DeskRequest) -> HttpResponse:
 
 
 def _on_screen(screen: Screen, article_id: int | None, *, moved: bool, idle: bool) -> Article | None:
+    if article_id and not screen.desk.articles.filter(pk=article_id).exists():
+        # Undoing an import deletes its articles.
+        article_id = None
     holds = bool(article_id and not idle and claims.claim(article_id, screen.editor))
     if not article_id or (moved and not holds):
         article_id = screen.queue.claim_next()

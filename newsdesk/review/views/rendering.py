@@ -1,5 +1,6 @@
 """The review page and its two parts: the bar, and the sheet that holds one article."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
@@ -42,6 +43,7 @@ class Screen:
             "sheet": sheet_for(article, self.desk, self.editor, self.tree, choices, asked_about),
             "article": article,
             "url": address("article", self.filters, article.pk),
+            "queue_url": address("review", replace(self.filters, status="")),
             "has_categories": bool(self.tree.active),
         }
         return self._render("review/sheet.html", context | more)

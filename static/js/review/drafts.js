@@ -3,7 +3,8 @@
 const PREFIX = "draft:";
 const KEPT_MS = 7 * 24 * 3600 * 1000;
 
-const keyOf = (sheet) => `${PREFIX}${document.getElementById("toolbar").dataset.editor}:${sheet.dataset.article}`;
+const editor = document.getElementById("toolbar").dataset.editor;
+const keyOf = (sheet) => `${PREFIX}${editor}:${sheet.dataset.permanentKey}`;
 
 export function updateDraft(sheet, changes) {
   const draft = { ...draftFor(sheet), ...changes, decision: sheet.elements.decision.value, at: Date.now() };

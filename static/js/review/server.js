@@ -1,6 +1,12 @@
 // Posting to the server, and telling its failures apart.
 
 const PATIENCE_MS = 40_000;
+const REASONS = {
+  400: "The server refused the request; the text may be too long.",
+  401: "You have been signed out.",
+  403: "Your sign-in has changed.",
+  404: "This article no longer exists.",
+};
 
 export class Failure extends Error {
   constructor(message, status = 0) {
@@ -26,6 +32,5 @@ export async function post(url, fields) {
     throw new Failure("The server could not be reached.");
   }
   if ([200, 204, 409].includes(status)) return { status, text };
-  const reasons = { 401: "You have been signed out.", 403: "Your sign-in has changed.", 422: text };
-  throw new Failure(reasons[status] ?? `The server answered with error ${status}.`, status);
+  throw new Failure(status === 422 ? text : REASONS[status] ?? `The server answered with error ${status}.`, status);
 }
