@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from django.db.models.functions import Length
+
 from classifier import Rule, TreeNode, WordCondition
 from newsdesk.articles.models import Article, Status
 from newsdesk.core.models import Desk
@@ -15,7 +17,9 @@ from newsdesk.suggesting.advice import Adviser, document_of
 from newsdesk.suggesting.shown import ShownRule, show_rule
 from newsdesk.taxonomy.tree import Node, Tree
 
-ARTICLES_TRIED = 60
+ARTICLES_TRIED = 50
+ARTICLES_FOR_WORDS = 20
+LONGEST_TRIED = 20_000
 ARTICLES_FOR_A_RULE = 2
 MOST_OTHER_WORDS = 20
 
@@ -78,7 +82,7 @@ def rulebook_of(desk: Desk, category: Node) -> Rulebook | None:
         supporting = [_ending(rule, caught, adviser.tree) for rule in rules if rule.supports]
         links.append(Link(adviser.tree.nodes[key].name, _ladder(root, caught, adviser.tree), supporting))
         in_rules |= {c.word for rule in rules for c in rule.conditions if isinstance(c, WordCondition)}
-        for prediction in model.suggest(documents, adviser.overrides):
+        for prediction in model.suggest(documents[:ARTICLES_FOR_WORDS], adviser.overrides):
             made = (each for each in prediction.suggestions if each.category == category.key)
             in_wording.update(fold(word) for each in made for word in {*each.words, *each.rule.words})
     named, blocked = set(map(fold, in_rules)), set(map(fold, settings_of(desk).blocklist))
@@ -89,7 +93,8 @@ def rulebook_of(desk: Desk, category: Node) -> Rulebook | None:
 def _newest_under(key: str) -> list[Article]:
     newest = Filing.objects.filter(category=key).order_by("-article_id").values_list("article", flat=True)
     articles = Article.objects.filter(pk__in=list(newest[:ARTICLES_TRIED]), status=Status.REVIEWED)
-    return list(articles.select_related("source").order_by("-pk"))
+    short = articles.alias(length=Length("body")).filter(length__lte=LONGEST_TRIED)
+    return list(short.select_related("source").order_by("-pk"))
 
 
 def _words(spellings: Iterable[str], blocked: set[str]) -> list[Word]:
