@@ -30,7 +30,8 @@ def alerts_for(desk: Desk) -> list[Alert]:
         what = "The last training run" if standing.failures == 1 else f"The last {standing.failures} training runs"
         retry = f" The next try is not before {date(timezone.localtime(standing.not_before), 'j M, H:i')}."
         reason = standing.last_run.message.rstrip(".")
-        alerts.append(Alert("error", f"{what} failed: {reason}.{'' if plan.frequency == Frequency.NEVER else retry}"))
+        waits = plan.frequency != Frequency.NEVER and standing.not_before > timezone.now()
+        alerts.append(Alert("error", f"{what} failed: {reason}.{retry if waits else ''}"))
     if plan.promotion_paused:
         alerts.append(Alert("warning", "A rollback has paused automatic promotion, so new versions wait for an admin."))
     elif newest and not newest.promoted and not newest.damage and hasattr(newest, "report") and newest.report.outcome:

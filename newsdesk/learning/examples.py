@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from math import inf
 
-from django.db.models import Max, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Avg, Max, QuerySet
+from django.db.models.functions import Coalesce, Length
 
 from classifier import Category, Document, Example
 from newsdesk.articles.models import Article, Source, Status
@@ -18,6 +18,9 @@ from newsdesk.review.models import Decision, Method, RuledOut
 from newsdesk.taxonomy.tree import Tree, tree_of
 
 MAX_EXAMPLES = 100_000
+# Fewer examples are taken where articles are long, so that memory stays bounded.
+MAX_CHARACTERS = 300_000_000
+LENGTH_SAMPLE = 500
 READ_AT_ONCE = 10_000
 
 
@@ -61,7 +64,8 @@ def desk_examples(desk: Desk, limit: int = MAX_EXAMPLES) -> DeskCorpus:
     last_decision_id = Decision.objects.aggregate(last=Max("pk", default=0))["last"]
     tree = tree_of(desk)
     decisions = peoples_decisions(desk).filter(pk__lte=last_decision_id, article__status=Status.REVIEWED)
-    labelled = _within(limit, _label(decisions, tree, _ruled_out(desk)))
+    labelled = _label(decisions, tree, _ruled_out(desk))
+    labelled = _within(min(limit, MAX_CHARACTERS // _usual_length(labelled)), labelled)
     texts = read_texts(desk, [each.origin.article_id for each in labelled])
     labelled = [each for each in labelled if each.origin.article_id in texts]
     examples = []
@@ -142,6 +146,11 @@ def _keys_in(label_sets: Iterable[frozenset[str]]) -> set[str]:
 
 def _with_parents(keys: set[str], tree: Tree) -> set[str]:
     return keys | {tree.nodes[key].parent_key or key for key in keys}
+
+
+def _usual_length(labelled: Sequence[_Labelled]) -> int:
+    sample = [each.origin.article_id for each in labelled[:: len(labelled) // LENGTH_SAMPLE + 1]]
+    return int(Article.objects.filter(pk__in=sample).aggregate(mean=Avg(Length("body")))["mean"] or 0) + 1
 
 
 def _within(limit: int, labelled: list[_Labelled]) -> list[_Labelled]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import classifier
 from newsdesk.learning.examples import DeskCorpus
 from newsdesk.learning.models import CategoryReport, Doubt, Reaffirmation
+from newsdesk.review.models import Decision
 from newsdesk.suggesting.models import ModelVersion
 
 if TYPE_CHECKING:
@@ -78,6 +79,8 @@ def _store_doubts(version: ModelVersion, corpus: DeskCorpus, doubts: list[_Doubt
         if (decision_id := corpus.origins[doubt.row].decision_id) not in settled:
             by_decision[decision_id].append(doubt)
     strongest = nlargest(MOST_DOUBTED, by_decision, key=lambda pk: max(by_decision[pk]).strength)
+    # An import may have been undone while the model trained.
+    strongest = list(Decision.objects.filter(pk__in=strongest).order_by("pk").values_list("pk", flat=True))
     Doubt.objects.bulk_create(
         Doubt(version=version, decision_id=pk, category_key=doubt.key, chosen=doubt.chosen, strength=doubt.strength)
         for pk in strongest

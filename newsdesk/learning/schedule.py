@@ -57,17 +57,20 @@ def next_time(plan: Plan, zone: ZoneInfo) -> datetime | None:
 
 def start_if_due(desk: Desk) -> Job | None:
     plan, standing, now = plan_of(desk), standing_of(desk), timezone.now()
-    if plan.frequency == Frequency.NEVER or (standing.last_run and standing.last_run.is_open):
+    if (standing.last_run and standing.last_run.is_open) or (standing.not_before and standing.not_before > now):
         return None
-    if standing.not_before and standing.not_before > now:
-        return None
-    scheduled = next_time(plan, desk.zone)
-    if not (
-        (standing.failures and standing.not_before and standing.not_before > plan.checked)
-        or (scheduled and scheduled <= now)
-        or (not scheduled and count_new_decisions(desk, plan.decisions) >= plan.decisions)
-    ):
+    if not (plan.run_again or _is_due(desk, plan, standing)):
         return None
     job = queue_training(desk) if has_changes(desk) else None
-    Plan.objects.filter(pk=plan.pk).update(checked=now)
+    Plan.objects.filter(pk=plan.pk).update(checked=now, run_again=False)
     return job
+
+
+def _is_due(desk: Desk, plan: Plan, standing: Standing) -> bool:
+    if plan.frequency == Frequency.NEVER:
+        return False
+    if standing.failures and standing.not_before and standing.not_before > plan.checked:
+        return True
+    if scheduled := next_time(plan, desk.zone):
+        return scheduled <= timezone.now()
+    return count_new_decisions(desk, plan.decisions) >= plan.decisions

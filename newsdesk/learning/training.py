@@ -12,9 +12,10 @@ from newsdesk.core.models import Desk, Job, User
 from newsdesk.core.running import Run
 from newsdesk.learning import promotion, trials
 from newsdesk.learning.changes import fingerprint
-from newsdesk.learning.examples import desk_examples, require_examples
+from newsdesk.learning.comparison import Comparison
+from newsdesk.learning.examples import DeskCorpus, desk_examples, require_examples
 from newsdesk.learning.findings import store_findings
-from newsdesk.learning.models import Report
+from newsdesk.learning.models import Plan, Report
 from newsdesk.learning.plans import settings_of
 from newsdesk.learning.relevance import train_relevance
 from newsdesk.suggesting import versions
@@ -24,9 +25,11 @@ JOB = "train"
 
 
 def queue_training(desk: Desk, by: User | None = None) -> Job:
-    """Queue a run, or return the one that is under way. Every run takes this lane, so none overlap."""
-    # One attempt: whatever killed a run would kill the next, so the schedule backs off instead.
-    return jobs.queue(desk, JOB, lane=JOB, by=by, max_attempts=1)
+    """Queue a run. If one has already started, that is returned, and another follows if anything has changed."""
+    job = _queue(desk, by)
+    if job.state == Job.State.RUNNING:
+        Plan.objects.update_or_create(desk=desk, defaults={"run_again": True})
+    return job
 
 
 def train_now(desk: Desk, progress: Progress | None = None) -> Report:
@@ -78,12 +81,20 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
     progress(0.98, "Saving the new version")
     version = versions.store_version(desk, model, example_count=len(corpus.examples), relevance=relevance)
     store_findings(version, model, corpus)
+    report = _report_on(model, corpus, comparison)
+    report.version, report.fingerprint, report.seconds = version, stamp, time.monotonic() - started
+    # A report tells the schedule that the work is done, so it is never saved without its verdict.
+    with transaction.atomic():
+        report.outcome = promotion.consider(version, comparison)
+        report.save()
+    promotion.prune(desk)
+    return report
+
+
+def _report_on(model: "classifier.Model", corpus: DeskCorpus, comparison: Comparison | None) -> Report:
     tallies = model.estimate.categories.values()
-    report = Report.objects.create(
-        version=version,
+    return Report(
         last_decision_id=corpus.last_decision_id,
-        fingerprint=stamp,
-        seconds=time.monotonic() - started,
         right=sum(tally.right for tally in tallies),
         wrong=sum(tally.wrong for tally in tallies),
         missed=sum(tally.missed for tally in tallies),
@@ -92,15 +103,16 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
         threshold=model.threshold,
         comparison=comparison.to_dict() if comparison else None,
     )
-    report.outcome = promotion.consider(version, comparison)
-    report.save(update_fields=["outcome"])
-    promotion.prune(desk)
-    return report
 
 
 @transaction.atomic
 def _take_lane(desk: Desk) -> Run | None:
-    return running.claim(queue_training(desk).pk)
+    return running.claim(_queue(desk, None).pk)
+
+
+def _queue(desk: Desk, by: User | None) -> Job:
+    # Every run takes this lane, so none overlap. It gets one attempt: what killed it would kill the next as well.
+    return jobs.queue(desk, JOB, lane=JOB, by=by, max_attempts=1)
 
 
 def _stage(progress: Progress, start: float, end: float, label: str = "") -> Progress:

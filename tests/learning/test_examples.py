@@ -106,3 +106,11 @@ def test_past_the_limit_a_rare_category_keeps_its_old_examples(desk, categories)
     common = file_about(desk, "crude", [categories.oil], 40)
 
     assert list(by_article(desk, limit=20)) == [decision.article_id for decision in rare + common[-17:]]
+
+
+def test_fewer_long_articles_are_taken(desk, categories, new_article, file_under, monkeypatch):
+    monkeypatch.setattr("newsdesk.learning.examples.MAX_CHARACTERS", 3500)
+    for _ in range(6):
+        file_under(new_article(body="crude " * 166), categories.oil)
+
+    assert len(desk_examples(desk).examples) == 3

@@ -134,3 +134,20 @@ def test_a_cancelled_run_does_not_start_again_at_once(desk, archive, wait):
     assert schedule.start_if_due(desk) is None
     wait(hours=1)
     assert schedule.start_if_due(desk)
+
+
+def test_settings_that_are_saved_during_a_run_get_a_run_of_their_own(desk, archive, admin):
+    plan(desk, frequency=Frequency.NEVER)
+    run = running.claim(queue_training(desk).pk)
+
+    def save_and_train(share, message):
+        if share > 0.5:
+            plans.set_blocked(desk, "said", True)
+            assert queue_training(desk, by=admin) == run.job
+
+    run.watcher = save_and_train
+    run.perform()
+    running.run(schedule.start_if_due(desk).pk)
+
+    assert desk.model_versions.get(is_live=True).settings["blocklist"] == ["said"]
+    assert schedule.start_if_due(desk) is None

@@ -26,5 +26,7 @@ class Plan(models.Model):
     decisions = models.PositiveIntegerField(default=200)
     # Scheduled times up to this moment have been dealt with.
     checked = models.DateTimeField(default=timezone.now)
+    # A run was asked for while another was under way.
+    run_again = models.BooleanField(default=False)
     # Set by a rollback: new versions then wait for an admin.
     promotion_paused = models.BooleanField(default=False)
