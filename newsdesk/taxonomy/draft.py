@@ -15,6 +15,7 @@ from newsdesk.taxonomy.models import MAX_CODE_LENGTH, MAX_NAME_LENGTH, Category,
 from newsdesk.taxonomy.tree import SEPARATOR, Tree, in_order, tree_from
 
 MAX_CATEGORIES = 10_000
+MAX_KEYWORDS = 200
 # Room between neighbours, so that a category can be put between two others without touching either.
 POSITION_STEP = 1024
 RECORDED_FIELDS = (
@@ -47,6 +48,17 @@ def checked_code(code: str) -> str:
     if len(code) > MAX_CODE_LENGTH or _UNPRINTABLE.search(code):
         raise Refusal(f"A code is plain text of at most {MAX_CODE_LENGTH} characters.")
     return code
+
+
+def checked_keywords(keywords: Iterable[str]) -> list[str]:
+    keywords = distinct(keyword.strip().strip('"“”') for keyword in keywords)
+    if len(keywords) > MAX_KEYWORDS or any(len(keyword) > MAX_NAME_LENGTH for keyword in keywords):
+        raise Refusal(f"A category has at most {MAX_KEYWORDS} keywords, each of at most {MAX_NAME_LENGTH} characters.")
+    return keywords
+
+
+def is_uri(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][\w+.-]*:\S+", text))
 
 
 def distinct(names: Iterable[str]) -> list[str]:

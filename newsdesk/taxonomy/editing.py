@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
 from newsdesk.core.names import fold
-from newsdesk.taxonomy.draft import POSITION_STEP, Draft, checked_code, checked_name, distinct
+from newsdesk.taxonomy.draft import POSITION_STEP, Draft, checked_code, checked_keywords, checked_name, distinct, is_uri
 from newsdesk.taxonomy.models import Category
 
 KeysInUse = Callable[[Desk, Collection[str]], set[str]]
@@ -131,8 +131,10 @@ def delete(draft: Draft, key: str, keys_in_use: KeysInUse) -> str:
 
 
 def _describe(category: Category, details: Details) -> None:
-    category.description, category.uri = details.description.strip(), details.uri.strip()
-    category.keywords, category.aliases = distinct(details.keywords), distinct(details.aliases)
+    if details.uri and not is_uri(details.uri):
+        raise Refusal("A URI starts like https: or urn:, and has no spaces.")
+    category.description, category.uri = details.description.strip(), details.uri
+    category.keywords, category.aliases = checked_keywords(details.keywords), distinct(details.aliases)
 
 
 def _unmerged(draft: Draft, key: str) -> Category:

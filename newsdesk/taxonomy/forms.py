@@ -1,53 +1,27 @@
 import re
-from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.core.validators import RegexValidator
 
 from newsdesk.core.errors import Refusal
 from newsdesk.taxonomy.editing import Details
 from newsdesk.taxonomy.models import MAX_CODE_LENGTH, MAX_NAME_LENGTH
 from newsdesk.taxonomy.tree import Node
 
-MAX_KEYWORDS = 200
 
-
-class ListField(forms.CharField):
-    """Words or phrases in one box, a line for each."""
-
-    def __init__(self, *, separators: str, **options: Any) -> None:
-        super().__init__(required=False, max_length=500_000, widget=forms.Textarea({"rows": 2}), **options)
-        self.separators = separators
-
-    def clean(self, value: Any) -> list[str]:
-        items = [item.strip() for item in re.split(self.separators, super().clean(value)) if item.strip()]
-        if any(len(item) > MAX_NAME_LENGTH for item in items):
-            raise forms.ValidationError(f"Each can have at most {MAX_NAME_LENGTH} characters.")
-        return items
+def _box(help_text: str, label: str | None = None) -> forms.CharField:
+    return forms.CharField(label=label, required=False, widget=forms.Textarea({"rows": 2}), help_text=help_text)
 
 
 class DetailsForm(forms.Form):
     name = forms.CharField(
         max_length=MAX_NAME_LENGTH, widget=forms.TextInput({"autofocus": True, "autocomplete": "off"})
     )
-    description = forms.CharField(
-        required=False, max_length=5000, widget=forms.Textarea({"rows": 2}), help_text="What belongs here, for editors."
-    )
-    keywords = ListField(
-        separators=r"[,;\n]",
-        help_text="Words or phrases, with commas between. They suggest the category until the model has learned it.",
-    )
-    aliases = ListField(
-        separators=r"\n", label="Also known as", help_text="One on each line. Imports and editors can use these too."
-    )
+    description = _box("What belongs here, for editors.")
+    keywords = _box("Words or phrases, with commas between. They suggest the category until the model has learned it.")
+    aliases = _box("One on each line. Imports and editors can use these too.", label="Also known as")
     code = forms.CharField(required=False, max_length=MAX_CODE_LENGTH, help_text="What other systems know it by.")
-    uri = forms.CharField(
-        label="URI",
-        required=False,
-        max_length=2000,
-        validators=[RegexValidator(r"^[A-Za-z][\w+.-]*:\S+$", "A URI starts like https: or urn:, and has no spaces.")],
-    )
+    uri = forms.CharField(label="URI", required=False)
 
     @classmethod
     def showing(cls, node: Node | None) -> "DetailsForm":
@@ -57,16 +31,19 @@ class DetailsForm(forms.Form):
         lists = {"keywords": ", ".join(node.keywords), "aliases": "\n".join(node.aliases)}
         return cls(initial=plain | lists, label_suffix="")
 
-    def clean_keywords(self) -> list[str]:
-        if len(self.cleaned_data["keywords"]) > MAX_KEYWORDS:
-            raise forms.ValidationError(f"A category has at most {MAX_KEYWORDS} keywords.")
-        return [keyword.strip('"“”') for keyword in self.cleaned_data["keywords"]]
-
     def details(self) -> Details:
         if not self.is_valid():
             name, errors = next(iter(self.errors.items()))
             raise Refusal(f"{self[name].label}: {errors[0]}")
-        return Details(**self.cleaned_data | {"description": self.cleaned_data["description"].replace("\r\n", "\n")})
+        typed = self.cleaned_data
+        return Details(
+            name=typed["name"],
+            description=typed["description"].replace("\r\n", "\n"),
+            keywords=re.split(r"[,;\n]", typed["keywords"]),
+            aliases=typed["aliases"].splitlines(),
+            code=typed["code"],
+            uri=typed["uri"],
+        )
 
 
 class PreviewedForm(forms.Form):

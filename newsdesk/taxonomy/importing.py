@@ -13,7 +13,7 @@ from newsdesk.core.wording import counted
 from newsdesk.taxonomy import changes
 from newsdesk.taxonomy.concepts import Branch, Concept, Vocabulary, two_levels
 from newsdesk.taxonomy.differences import Difference, differences_in
-from newsdesk.taxonomy.draft import Draft, checked_code, checked_name, distinct
+from newsdesk.taxonomy.draft import Draft, checked_code, checked_keywords, checked_name, distinct, is_uri
 from newsdesk.taxonomy.matching import AmbiguousCategory, find
 from newsdesk.taxonomy.models import Action, Category
 from newsdesk.taxonomy.tree import OWN_URI
@@ -21,9 +21,21 @@ from newsdesk.taxonomy.tree import OWN_URI
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    summary: str
     notes: tuple[str, ...]
     differences: list[Difference]
+
+    @property
+    def summary(self) -> str:
+        return self._counted("added", "changed")
+
+    @property
+    def outlook(self) -> str:
+        return self._counted("to add", "to change")
+
+    def _counted(self, new: str, known: str) -> str:
+        kinds = Counter(new if difference.is_new else known for difference in self.differences)
+        parts = (f"{counted(count, 'category')} {kind}" for kind, count in sorted(kinds.items()))
+        return " and ".join(parts) or "Nothing to change"
 
 
 def draft_import(desk: Desk, vocabulary: Vocabulary) -> tuple[Draft, Imported]:
@@ -47,10 +59,7 @@ def _bring_into(draft: Draft, vocabulary: Vocabulary) -> Imported:
     run.place(two_levels(vocabulary.concepts), None)
     run.retire_deprecated()
     draft.check()
-    differences = differences_in(draft)
-    kinds = Counter("added" if difference.is_new else "changed" for difference in differences)
-    summary = " and ".join(f"{counted(count, 'category')} {kind}" for kind, count in sorted(kinds.items()))
-    return Imported(summary or "Nothing to change", (*vocabulary.notes, *run.notes()), differences)
+    return Imported((*vocabulary.notes, *run.notes()), differences_in(draft))
 
 
 class _Import:
@@ -169,10 +178,10 @@ class _Import:
 
     def _describe(self, category: Category, concept: Concept) -> None:
         category.code = checked_code(concept.code) or category.code
-        if concept.uri and not concept.uri.startswith(OWN_URI):
+        if is_uri(concept.uri) and not concept.uri.startswith(OWN_URI):
             category.uri = concept.uri
         category.description = concept.description or category.description
-        category.keywords = distinct([*category.keywords, *concept.keywords])
+        category.keywords = checked_keywords([*category.keywords, *concept.keywords])
         self._add_aliases(category, concept.aliases, concept.folded_codes)
         if concept.retired is None:
             self.tally["retired"] += category.retired

@@ -9,7 +9,8 @@ from newsdesk.core.errors import Refusal
 from newsdesk.core.names import fold
 from newsdesk.taxonomy.tree import SEPARATOR, Node, Tree
 
-_LEVELS = re.compile(r"->|[>›»→]")
+# In "Age >65" it is part of the name.
+_LEVELS = re.compile(r"->|(?<! )>|>(?!\d)|[›»→]")
 
 
 class AmbiguousCategory(Refusal):

@@ -22,6 +22,8 @@ _MARKS = re.compile(
 )
 # These also occur inside names, so one divides levels only where the list bears that out.
 _LOOSE_SEPARATORS = ("::", "\\", "/", "|", " - ", " – ", ":")
+# Word processors show a list's deeper levels by these, and may copy it without its indents.
+_INNER_BULLETS = {"o": 2, "◦": 2, "○": 2, "▪": 3, "■": 3, "\uf0a7": 3}
 _UNDER_ANY_HEADING = 7
 
 
@@ -34,7 +36,9 @@ class _Line:
 
 
 def read_list(numbered: Sequence[tuple[int, str]]) -> Vocabulary:
-    lines = [line for number, text in numbered if (line := _line(number, text))]
+    # One number alone is no numbering, but a name such as "1. FC Köln".
+    is_numbered = sum(bool(_marks(text)["number"]) for _, text in numbered) > 1
+    lines = [line for number, text in numbered if (line := _line(number, text, is_numbered))]
     notes = []
     if len(lines) > 1 and is_title(lines[0].text) and not lines[0].text.partition(":")[2] and ">" not in lines[0].text:
         notes.append(f"The first line, “{lines.pop(0).text}”, was taken for a title.")
@@ -56,9 +60,16 @@ def read_list(numbered: Sequence[tuple[int, str]]) -> Vocabulary:
     return Vocabulary("List", concepts, is_flat=not any(c.parents for c in concepts), notes=tuple(notes))
 
 
-def _line(number: int, raw: str) -> _Line | None:
+def _marks(raw: str) -> re.Match[str]:
     marks = _MARKS.match(raw)
     assert marks
+    return marks
+
+
+def _line(number: int, raw: str, is_numbered: bool) -> _Line | None:
+    marks = _marks(raw)
+    if marks["number"] and not is_numbered:
+        marks = _marks(marks["indent"])
     text = raw[marks.end() :].strip().rstrip(",;")
     if quoted := re.fullmatch(r'"(.*)"|\*\*(.*)\*\*', text):
         text = (quoted[1] or quoted[2] or "").replace('""', '"')
@@ -67,7 +78,8 @@ def _line(number: int, raw: str) -> _Line | None:
     if marks["number"]:
         step = len(marks["number"].strip(".)").split(".")) / 10
     else:
-        step = 1 if marks["letter"] else len("".join((marks["bullets"] or "").split()))
+        bullets = "".join((marks["bullets"] or "").split())
+        step = 1 if marks["letter"] else _INNER_BULLETS.get(bullets, len(bullets))
     rank = len(marks["heading"] or "") or _UNDER_ANY_HEADING
     indent = len(marks["indent"].expandtabs(4))
     # "Sport:" opens a group, even where the lines below it are not indented.

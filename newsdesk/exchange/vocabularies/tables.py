@@ -87,7 +87,7 @@ class _Table:
         for concept in concepts:
             ids.setdefault(fold(concept.name), []).append(concept)
         ids |= {fold(text): [concept] for concept in concepts for text in (concept.uri, concept.code) if text}
-        tops_are_listed = any(not concept.parents for concept in concepts)
+        codes_are_like_names = any(_is_like_a_name(concept.code) for concept in concepts)
         implied: dict[str, Concept] = {}
         linked = []
         for concept in concepts:
@@ -96,8 +96,8 @@ class _Table:
                     concept = replace(concept, parents=(parent.id,))
                     continue
                 # Beside codes, an unknown parent is a slip, unless it is plainly a name.
-                is_code = concept.code and (tops_are_listed or written.islower() or not written[0].isalpha())
-                name, code = ("", written) if is_code or (concept.code and written.isupper()) else (written, "")
+                is_name = not concept.code or (_is_like_a_name(written) and not codes_are_like_names)
+                name, code = (written, "") if is_name else ("", written)
                 parent = Concept(f"parent {fold(written)}", name, code=code, implied=True, line=concept.line)
                 if implied.setdefault(parent.id, parent) is parent:
                     linked.append(parent)
@@ -142,6 +142,10 @@ class _Table:
 
 def _at(row: TableRow, index: int) -> str:
     return row.cells[index] if index < len(row.cells) else ""
+
+
+def _is_like_a_name(text: str) -> bool:
+    return not (text.islower() or text.isupper() or re.search(r"\d|^$", text))
 
 
 def _is_comment(row: TableRow) -> bool:

@@ -17,6 +17,8 @@ from newsdesk.taxonomy.concepts import Vocabulary
 MAX_ROWS = 100_000
 _ROWS_ABOVE_HEADINGS = 20
 _NO_HEADINGS = "No row of headings was recognised, so the columns were read as: {}."
+# As a word processor copies a list.
+_BULLET_AND_TAB = re.compile(r"\s*([^\w\s]|o|\d[\d.]*[.)]\d*|[a-z][.)])\t[^\t]+")
 
 Item = TypeVar("Item")
 
@@ -79,8 +81,8 @@ def _filled_columns(rows: Sequence[TableRow]) -> int:
 
 def _is_grid(rows: Sequence[TableRow], lines: Sequence[str]) -> bool:
     """Whether the separators divide columns. In a list, a comma is only part of a name."""
-    if any(re.search(r"\S\t+\S", re.sub(r"^\W*[\d.)]*\t", "", line)) for line in lines):
-        return True
+    if tabbed := [line for line in lines if "\t" in line.strip()]:
+        return not all(map(_BULLET_AND_TAB.fullmatch, tabbed))
     cut = [row.cells for row in rows if len(row.cells) > 1]
     looks_listed = any(re.match(r"\s+[^\s,;|]|[-*•#] |[^,;|]*(>|: )", line) for line in lines)
     if looks_listed or len(rows) < 2 or not cut:

@@ -3,9 +3,40 @@
 const dialog = document.getElementById("change");
 let allTargets = [];
 let saving = false;
+// What is typed while the dialog is on its way belongs in its first field, and is no shortcut. Otherwise null.
+let typedAhead = null;
 
-export async function openDialog(url) {
-  await htmx.ajax("GET", url, { source: dialog, target: dialog });
+/** Takes the dialog's address, or a promise of it. */
+export async function openDialog(address) {
+  if (typedAhead !== null) return;
+  typedAhead = "";
+  try {
+    const url = await address;
+    dialog.replaceChildren();
+    if (url) await htmx.ajax("GET", url, { source: dialog, target: dialog, swap: "innerHTML settle:0" });
+    if (dialog.firstElementChild) show();
+  } finally {
+    typedAhead = null;
+  }
+}
+
+function show() {
+  allTargets = [...dialog.querySelectorAll("#target option")];
+  dialog.showModal();
+  dialog.querySelector("option:checked")?.scrollIntoView({ block: "nearest" });
+  const field = dialog.querySelector("input[autofocus]");
+  field?.select();
+  if (field && typedAhead) {
+    field.value = typedAhead;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
+
+function keepTypedAhead(event) {
+  if (typedAhead === null || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.key.length === 1) typedAhead += event.key;
 }
 
 export function whenSaved(callback) {
@@ -36,14 +67,7 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-close]")) dialog.close();
 });
 
-// After settling, because only then has htmx taken over the form.
-dialog.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target !== dialog) return;
-  allTargets = [...dialog.querySelectorAll("#target option")];
-  dialog.showModal();
-  dialog.querySelector("[name=name]")?.select();
-  dialog.querySelector("option:checked")?.scrollIntoView({ block: "nearest" });
-});
+document.addEventListener("keydown", keepTypedAhead, true);
 
 // A second Enter must not send the change twice.
 dialog.addEventListener("submit", (event) => {
@@ -55,9 +79,18 @@ dialog.addEventListener("submit", (event) => {
 }, true);
 dialog.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.requestConfig.elt.tagName === "FORM") saving = false;
-  // The page's own notice of a failure would be hidden behind the dialog.
-  if (detail.xhr.status >= 400) dialog.close();
 });
+
+// The page's own notice of a failure would be out of reach behind the dialog.
+for (const name of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(name, () => {
+    if (!dialog.open) return;
+    const notice = document.getElementById("failure");
+    dialog.querySelector("#preview .error")?.remove();
+    dialog.querySelector("#preview").append(Object.assign(notice.cloneNode(true), { id: "" }));
+    notice.hidden = true;
+  });
+}
 
 dialog.addEventListener("input", ({ target }) => target.dataset.narrows && narrowTargets(target.value));
 dialog.addEventListener("keydown", (event) => {

@@ -6,21 +6,23 @@ const answered = [];
 
 const buttonOf = (question, answer) => question?.querySelector(`button[value=${answer}]`);
 
-function goTo(place) {
+function goTo(place, { scroll = true } = {}) {
   const next = questions[Math.max(place, 0)] ?? onwards;
   next.focus({ preventScroll: true });
-  next.scrollIntoView({ block: "center" });
+  if (scroll) next.scrollIntoView({ block: "center" });
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   if (target === onwards && "skipped" in onwards.dataset) {
     // Those left unanswered stay at the head of the list, so the next page starts after them.
-    onwards.search = `?skip=${Number(onwards.dataset.skipped) + questions.filter((each) => buttonOf(each, "yes")).length}`;
+    const unanswered = questions.filter((each) => buttonOf(each, "yes"));
+    onwards.search = `?skip=${Number(onwards.dataset.skipped) + unanswered.length}`;
   }
   if (target.name !== "answer") return;
   const question = target.closest("li");
   if (target.value !== "undo") answered.push(question);
-  goTo(questions.indexOf(question) + (target.value === "undo" ? 0 : 1));
+  // The list must not slide away under a mouse.
+  goTo(questions.indexOf(question) + (target.value === "undo" ? 0 : 1), { scroll: !clicks });
 });
 
 document.addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 // The category screen's mouse and keyboard.
 
-import { whenSaved } from "./dialog.js";
+import { openDialog, whenSaved } from "./dialog.js";
 import "./dragging.js";
 import * as tree from "./tree.js";
 
@@ -40,10 +40,10 @@ function walk(key, row) {
   if (next) tree.choose(next);
 }
 
-async function act(key) {
+function act(key) {
   // The buttons must be those of the chosen row, and "undo" must know of the last reordering.
-  await Promise.all([tree.showDetails(), tree.orderSaved()]);
-  document.querySelector(`[data-key-action="${key}"]`)?.click();
+  const ready = Promise.all([tree.showDetails(), tree.orderSaved()]);
+  openDialog(ready.then(() => document.querySelector(`[data-key-action="${key}"]`)?.dataset.dialog));
 }
 
 document.addEventListener("keydown", (event) => {

@@ -28,4 +28,4 @@ class Command(DeskCommand):
             imported = import_vocabulary(desk, vocabulary, Path(file).name)
         for note in imported.notes:
             self.say(note)
-        self.stdout.write(f"{'Only a preview. ' if preview else ''}{imported.summary}.")
+        self.stdout.write(f"{imported.outlook}; nothing was saved." if preview else f"{imported.summary}.")
