@@ -184,3 +184,14 @@ def test_a_fault_of_our_own_is_shown_and_tried_again(server, follow, poll, monke
         patch.setattr(news, "receive_all", lambda *_: 1 / 0)
         assert "ZeroDivisionError" in poll(feed).problem
     assert (poll(feed).problem, titles()) == ("", ["Ferry fares rise"])
+
+
+def test_real_feeds_arrive_once(server, follow, poll, shared):
+    names = ["rss/kc0011-gb2312.rss", "rss/golem-iso-8859-1.xml", "atom/akamai.xml", "jsonfeed/inessential.json"]
+    lines = (shared / "formats/expected.jsonl").read_bytes().splitlines()
+    expected = {line["file"]: line for line in map(json.loads, lines)}
+    for name in names:
+        feed = poll(follow(server.serve(f"/{name}", (shared / "formats" / name).read_bytes(), Content_Type="text/xml")))
+        Feed.objects.update(seen=[])
+        assert (poll(feed).problem, feed.article_count) == ("", expected[name]["articles"]), name
+        assert expected[name]["first_title"] in titles()
