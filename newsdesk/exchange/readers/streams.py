@@ -56,7 +56,7 @@ def _gunzip(packed: IO[bytes], content: IO[bytes]) -> None:
         raise UnreadableFile("The gzip file is damaged or cut short.") from None
 
 
-def encoding_of(stream: IO[bytes]) -> str:
+def encoding_of(stream: IO[bytes], *, modern_only: bool = False) -> str:
     """The encoding of a text file that does not declare one."""
     import chardet
 
@@ -70,7 +70,8 @@ def encoding_of(stream: IO[bytes]) -> str:
     valid = sample.decode(errors="ignore").encode()
     if len(valid.translate(None, _ASCII)) > 4 * (len(sample) - len(valid)):
         sample[:] = valid
-    encoding = chardet.detect(bytes(sample), prefer_superset=True)["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB if modern_only else chardet.EncodingEra.ALL
+    encoding = chardet.detect(bytes(sample), encoding_era=era, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableFile("The file is not text, nor a spreadsheet that Newsdesk can read.")
     return encoding

@@ -1,5 +1,6 @@
 """Spreadsheets and text files: tells a table with headings from a bare grid, and either from a plain list."""
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -38,9 +39,10 @@ def read_workbook(content: IO[bytes], language: str) -> Vocabulary:
 
 
 def read_text(content: IO[bytes], language: str) -> Vocabulary:
-    numbered = enumerate(lines_of(content, encoding_of(content)), start=1)
-    lines = _within_limit((number, line.rstrip("\r\n")) for number, line in numbered if line.strip())
-    rows = list(read_table(content))
+    # A list of names has too few accents to tell the old Mac and DOS encodings from today's.
+    text = _within_limit(lines_of(content, encoding_of(content, modern_only=True)))
+    lines = [(number, line.rstrip("\r\n")) for number, line in enumerate(text, start=1) if line.strip()]
+    rows = list(read_table(io.BytesIO("".join(text).encode("utf-8-sig", "surrogateescape"))))
     if vocabulary := _with_headings(rows, language):
         return vocabulary
     if _is_grid(rows, [line for _, line in lines]):
