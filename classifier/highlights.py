@@ -1,7 +1,9 @@
 """Finds given words and phrases in a document: to highlight them, or as a new category's keywords."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from classifier.conditions import WordCondition
 from classifier.inputs import Document
@@ -10,6 +12,7 @@ from classifier.words import analyzer
 
 Span = tuple[int, int]
 MOST_KEYWORDS_SHOWN = 3
+_CHUNK = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,10 @@ class _Phrases:
         for phrase in dict.fromkeys(phrases):
             if terms := [term for term, _, _ in self._terms(phrase)]:
                 self._by_first_term.setdefault(terms[0], []).append((terms, phrase))
+        longest = max((len(terms) for phrases in self._by_first_term.values() for terms, _ in phrases), default=1)
+        # With room for a dash or the like between each two words.
+        self._window = re.compile(rf"\S+(?:\s+\S+){{0,{2 * longest - 2}}}")
+        self._can_begin = lru_cache(maxsize=50_000)(self._has_first_term)
 
     def _terms(self, text: str) -> list[tuple[str, int, int]]:
         # Numbers and single letters are no features, but "Formula 1" and "vitamin D" are fair keywords.
@@ -36,12 +43,27 @@ class _Phrases:
         return [(w.term or w.spelling.casefold(), w.start, w.end) for w in words if w.term or w.spelling.isalnum()]
 
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
-        words = self._terms(text) if self._by_first_term else []
+        # Few chunks can begin a phrase, and only the text from each of those is worth reading word by word.
+        openers = set(filter(self._can_begin, set(text.split())))
+        for chunk in _CHUNK.finditer(text) if openers else ():
+            if chunk[0] in openers and (window := self._window.match(text, chunk.start())):
+                for phrase, (start, end) in self._find_all(window[0]):
+                    if start < len(chunk[0]):
+                        yield phrase, (chunk.start() + start, chunk.start() + end)
+
+    def _has_first_term(self, chunk: str) -> bool:
+        return any(term in self._by_first_term for term, _, _ in self._terms(chunk))
+
+    def _find_all(self, text: str) -> Iterator[tuple[str, Span]]:
+        words = self._terms(text)
         for position, (term, start, _) in enumerate(words):
             for terms, phrase in self._by_first_term.get(term, ()):
                 run = words[position : position + len(terms)]
                 if [word[0] for word in run] == terms:
                     yield phrase, (start, run[-1][2])
+
+
+_phrases = lru_cache(maxsize=4)(_Phrases)
 
 
 def spans(document: Document, words: Iterable[str], language: str) -> Spans:
@@ -68,7 +90,7 @@ def keyword_rules(
     for category, entries in keywords.items():
         for keyword in entries:
             categories.setdefault(keyword.strip(), []).append(category)
-    phrases, results = _Phrases(categories, language), []
+    phrases, results = _phrases(tuple(categories), language), []
     for document in documents:
         met: dict[str, dict[str, WordCondition]] = {}
         for in_title, text in ((True, document.title), (False, document.body)):
