@@ -89,6 +89,9 @@ _ninja = Path(find_spec("ninja").origin).parent  # type: ignore[arg-type, union-
 STATICFILES_DIRS = [ASSETS / "static", _ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 
+# The largest import, with room for the form around it.
+MAX_REQUEST_BYTES = 512 * 2**20
+
 USE_I18N = False
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -149,9 +152,9 @@ REDIS_URL = environment.redis_url()
 # A message on memory:// reaches only its own process, so `serve` turns this on and other commands leave rows.
 SEND_MESSAGES = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.05}
-)
+# Rows are the record of work, so Redis need not keep what is unacknowledged. Trying to, as it goes down, kills a worker.
+_redis_options = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0, "ack_emulation": False}
+CELERY_BROKER_TRANSPORT_OPTIONS = _redis_options if REDIS_URL else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Listed, so that a worker that is started without `--queues` serves them all.
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("celery", "network", "training")}
@@ -217,6 +220,7 @@ LOGGING = {
         "newsdesk": {"level": environment.choice("NEWSDESK_LOG_LEVEL", "warning", "info", "error").upper()},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
-        "gunicorn.error": {"handlers": [], "propagate": True},
+        # With Redis down it would print several stack dumps a second. Workers and the site say it in a line.
+        "celery.beat": {"level": "CRITICAL"},
     },
 }

@@ -12,6 +12,8 @@ log = logging.getLogger(__name__)
 # A broker that hangs costs the sender its timeout, so after one failure nobody tries for a while.
 REST_SECONDS = 10
 _resting_until = 0.0
+# A message without ids only says "look for work". Behind a backlog, thousands of those would bury every other task.
+NUDGE_SECONDS = 10
 
 
 def wake(task: str, *ids: int, queue: str = "celery") -> None:
@@ -38,7 +40,7 @@ def _send(task: str, ids: tuple[int, ...], queue: str) -> None:
     from newsdesk.celery import app
 
     try:
-        app.send_task(task, ids, queue=queue, retry=False, ignore_result=True)
+        app.send_task(task, ids, queue=queue, retry=False, ignore_result=True, expires=None if ids else NUDGE_SECONDS)
     except Exception as problem:
         # Whatever went wrong, the caller's work is committed, and must not look as if it had failed.
         _resting_until = time.monotonic() + REST_SECONDS

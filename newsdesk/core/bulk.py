@@ -41,7 +41,9 @@ def insert_values(model: type[models.Model], names: Sequence[str], rows: Iterabl
         _prepared(field, values, connection) for field, values in zip(fields, zip(*rows, strict=True), strict=False)
     )
     prepared = list(zip(*columns, strict=True))
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)}) VALUES "
+    start = (
+        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)}) VALUES "
+    )
     end = f" RETURNING {quote(str(model._meta.pk.column))}"
     one_row, step = f"({', '.join(['%s'] * len(fields))})", _PARAMETERS // len(fields)
     keys = []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
@@ -52,7 +53,7 @@ class DeskMiddleware:
         if request.named_desk and not request.desk and request.user.is_authenticated:
             raise Http404
         if may_open(request, view):
-            return None
+            return _refusal_for_size(request, view)
         if not request.user.is_authenticated:
             # A script must not take the sign-in page for the answer that it asked for.
             return HttpResponse(status=401) if request.htmx else redirect_to_login(request.get_full_path())
@@ -66,3 +67,12 @@ class DeskMiddleware:
         if request.htmx:
             return HttpResponse(str(exception), content_type="text/plain; charset=utf-8", status=422)
         return render(request, "refused.html", {"reason": str(exception)}, status=422)
+
+
+def _refusal_for_size(request: Any, view: Callable[..., Any]) -> HttpResponse | None:
+    """Said before the body is read. Django limits a form's fields, but would write files of any size to disk."""
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if rule_of(view) is Access.PUBLIC else settings.MAX_REQUEST_BYTES
+    size = request.META.get("CONTENT_LENGTH", "")
+    if not size.isdecimal() or int(size) <= limit:
+        return None
+    return render(request, "refused.html", {"reason": f"A request can hold at most {limit // 2**20} MB."}, status=413)

@@ -3,22 +3,24 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+import time
 from datetime import timedelta
 
 from django.conf import settings
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from newsdesk.core.errors import Refusal
+from newsdesk.core.errors import DATABASE_OUTAGES, Refusal
 from newsdesk.core.models import Job
 
 log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)
 HEARTBEAT_SECONDS = 1.0
+# An outage is not the job's fault, so it gets these tries whatever its own limit.
+TRIES_THROUGH_OUTAGES = 3
 
 
 class Cancelled(Exception):
@@ -46,7 +48,7 @@ class Run:
         if self._cancelled.is_set():
             raise Cancelled
 
-    def perform(self) -> None:
+    def perform(self, *, may_requeue: bool = False) -> None:
         threading.Thread(target=self._heartbeat, daemon=True).start()
         state, message = Job.State.FAILED, "Stopped before it finished."
         try:
@@ -56,13 +58,33 @@ class Run:
             state, message = Job.State.CANCELLED, ""
         except Refusal as refusal:
             message = str(refusal)
+        except DATABASE_OUTAGES as outage:
+            log.exception("Job %s (%s) lost the database", self.job.pk, self.job.name)
+            message = f"The database was away or out of space: {' '.join(str(outage).split())}"
+            if may_requeue and self.job.attempts < TRIES_THROUGH_OUTAGES:
+                state = Job.State.QUEUED
         except Exception as error:
             log.exception("Job %s (%s) failed", self.job.pk, self.job.name)
             message = f"{type(error).__name__}: {error}"
         finally:
             self._ended.set()
-            progress = 1 if state == Job.State.DONE else self.job.progress
-            self._row.update(state=state, message=message, progress=progress, finished=timezone.now())
+            self._record(state, message)
+
+    def _record(self, state: Job.State, message: str) -> None:
+        """Waits out a restart of the database. Past the lease, the sweep takes the job back instead."""
+        give_up = timezone.now() + LEASE
+        progress = 1 if state == Job.State.DONE else self.job.progress
+        while True:
+            now = timezone.now()
+            ending = {"overdue_at": now} if state == Job.State.QUEUED else {"finished": now}
+            try:
+                self._row.update(state=state, message=message, progress=progress, **ending)
+                return
+            except DATABASE_OUTAGES:
+                if now > give_up:
+                    raise
+                connection.close()
+                time.sleep(HEARTBEAT_SECONDS)
 
     def _heartbeat(self) -> None:
         while not self._ended.wait(HEARTBEAT_SECONDS):
@@ -72,17 +94,16 @@ class Run:
                 )
                 if not self._row.filter(cancel_requested=False).exists():
                     self._cancelled.set()
-            except DatabaseError:
+            except DATABASE_OUTAGES:
                 # The next beat reconnects; the lease outlasts a restart of the database.
-                with suppress(DatabaseError):
-                    connection.close()
+                connection.close()
         connection.close()
 
 
 def run(job_id: int) -> None:
     """Do the job, unless another worker has claimed it. Its function may return a sentence that sums it up."""
     if claimed := claim(job_id):
-        claimed.perform()
+        claimed.perform(may_requeue=True)
 
 
 def claim(job_id: int) -> Run | None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from newsdesk.articles.models import Article, Status, SuggestionRequest
 from newsdesk.articles.pending import request_suggestions_for_queue
+from newsdesk.core.errors import DATABASE_OUTAGES
 from newsdesk.core.running import LEASE, Run
 from newsdesk.suggesting import storing
 from newsdesk.suggesting.advice import Advice, Adviser
@@ -31,6 +32,15 @@ def suggest_next_batch() -> list[SuggestionSet] | None:
     tries = _claim(lease)
     if not tries:
         return None
+    try:
+        return _answer(tries, lease)
+    except DATABASE_OUTAGES:
+        # Not the articles' fault, so the try is not held against them, if the database will take even that.
+        SuggestionRequest.objects.filter(pk__in=tries, due=lease).update(due=timezone.now(), attempts=F("attempts") - 1)
+        raise
+
+
+def _answer(tries: dict[int, int], lease: datetime) -> list[SuggestionSet]:
     by_desk = defaultdict(list)
     for article in Article.objects.filter(pk__in=tries).select_related("source").prefetch_related("desk"):
         by_desk[article.desk].append(article)

@@ -2,6 +2,7 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from newsdesk.core import jobs, running
@@ -22,6 +23,10 @@ def refuse(run):
     raise Refusal("There is nothing to do.")
 
 
+def lose_the_database(run):
+    raise OperationalError("the database system is shutting down")
+
+
 def cancel_itself(run):
     jobs.cancel(run.job)
     for _ in range(1000):
@@ -32,7 +37,9 @@ def cancel_itself(run):
 @pytest.fixture(autouse=True)
 def known_jobs(settings):
     calls.clear()
-    settings.JOBS = {job.__name__: f"{__name__}.{job.__name__}" for job in (greet, refuse, cancel_itself)}
+    settings.JOBS = {
+        job.__name__: f"{__name__}.{job.__name__}" for job in (greet, refuse, lose_the_database, cancel_itself)
+    }
 
 
 def after_running(job):
@@ -57,6 +64,13 @@ def test_a_job_that_is_delivered_twice_runs_once(desk):
 
 def test_a_refusal_becomes_the_jobs_reason(desk):
     assert after_running(jobs.queue(desk, "refuse")) == ("failed", "There is nothing to do.")
+
+
+def test_a_job_is_tried_again_after_an_outage_but_not_for_ever(desk):
+    job = jobs.queue(desk, "lose_the_database", max_attempts=1)
+
+    assert [after_running(job)[0] for _ in range(3)] == ["queued", "queued", "failed"]
+    assert "shutting down" in job.message
 
 
 def test_a_lane_holds_one_open_job(desk):

@@ -32,6 +32,7 @@ class Command(DeskCommand):
                 port=port,
                 threads=8,
                 ident="",
+                max_request_body_size=settings.MAX_REQUEST_BYTES,
                 # The settings say whether there is a proxy to believe.
                 clear_untrusted_proxy_headers=False,
             )
