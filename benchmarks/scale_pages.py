@@ -1,4 +1,4 @@
-"""Prints, as JSON, what `benchmarks.scale` needs to visit an installation: sessions, a token and each page's address."""
+"""Prints, as JSON, what `benchmarks.scale` needs to visit an installation: sessions, a token and addresses."""
 
 import json
 from urllib.parse import urlencode

@@ -16,34 +16,34 @@ from classifier.logistic import logit, sigmoid
 from classifier.wording import Weighing
 
 SHORTLIST = 20
-STIFFNESS = 5.0
+STIFFNESS = 10.0
 
 EVIDENCE = {
-    "base": -1.5,
+    "base": -2.2,
     "score": 2.3,
-    "score_above_zero": -0.5,
-    "score_far_below": 1.5,
-    "score_by_size": 0.0,
-    "score_by_rarity": 0.0,
-    "behind_rival": 0.6,
-    "ahead_of_rival": 1.4,
-    "share": 0.1,
-    "size": 0.1,
-    "rarity": -0.3,
-    "likeness": 0.6,
-    "relative_likeness": 1.5,
+    "score_above_zero": -0.8,
+    "score_far_below": 1.8,
+    "score_by_size": -0.3,
+    "score_by_rarity": -0.1,
+    "behind_rival": 0.7,
+    "ahead_of_rival": 1.5,
+    "share": -0.1,
+    "rank": -0.3,
+    "size": 0.3,
+    "rarity": -0.4,
+    "likeness": 0.5,
+    "relative_likeness": 2.0,
     "source": 0.2,
-    "trend": 0.5,
-    "name_in_title": 0.7,
+    "trend": 0.3,
+    "name_in_title": 0.5,
     "name_in_text": -0.7,
-    "name_repeated": 0.2,
+    "name_repeated": 0.1,
     "name_precision": 0.4,
-    "name_by_rarity": 1.2,
-    "name_missing": -0.5,
-    "company": 0.4,
+    "name_by_rarity": 0.6,
+    "name_missing": -0.6,
+    "company": 0.5,
     "alone": 0.5,
-    "alone_behind_rival": 0.0,
-    "alone_by_rival": -0.5,
+    "alone_by_rival": -0.3,
 }
 LEAF_EVIDENCE = {"leaf_rate": 0.0, "leaf_rate_by_support": 0.0}
 LEAF_ALONE = {"leaf_rate": 0.6, "leaf_rate_by_support": 0.3, "base": -0.3, "few_examples": -0.5}
@@ -78,7 +78,7 @@ def shortlist(
     score, named = scores[rows, links], in_text[rows, links]
     rival = np.where(_kin(links, rivals, parents), np.float32(-1), scores[rows, rivals][:, None]).max(axis=2)
     size, rarity = np.log1p(hints.sizes)[links], (1 / np.sqrt(1 + hints.sizes))[links]
-    name_recall, alone, behind = hints.name_recall[links], hints.alone[links], np.minimum(0, score - rival)
+    name_recall, alone = hints.name_recall[links], hints.alone[links]
     values = {
         "base": 1,
         "score": score,
@@ -86,9 +86,10 @@ def shortlist(
         "score_far_below": np.minimum(score + 0.6, 0),
         "score_by_size": score * size / 5,
         "score_by_rarity": score * rarity,
-        "behind_rival": behind,
+        "behind_rival": np.minimum(0, score - rival),
         "ahead_of_rival": np.maximum(0, score - rival),
         "share": score - np.log(np.exp(4 * scores).sum(axis=1, keepdims=True)) / 4,
+        "rank": np.log1p((promise[rows, rivals][:, None] > promise[rows, links][:, :, None]).sum(axis=2)),
         "size": size / 3,
         "rarity": rarity,
         "likeness": 3 * likeness[rows, links],
@@ -103,7 +104,6 @@ def shortlist(
         "name_missing": (named == 0) * name_recall,
         "company": (sigmoid(5 * scores) @ hints.company)[rows, links] / 2,
         "alone": alone,
-        "alone_behind_rival": alone * behind,
         "alone_by_rival": alone * sigmoid(5 * rival),
     }
     evidence = np.empty((*links.shape, len(EVIDENCE)), np.float32)

@@ -42,13 +42,13 @@ class Counts:
         """The document of each cell."""
         return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
 
-    def cells(self, rows: NDArray) -> tuple[NDArray, NDArray]:
-        """The cells of these documents, and where each document's share begins."""
-        return gather(self.starts, rows)
+    def first(self, documents: int) -> Self:
+        end = self.starts[documents]
+        return type(self)(self.starts[: documents + 1], self.terms[:end], self.mentions[:, :end], self.width)
 
     def take(self, rows: NDArray) -> Self:
-        cells, starts = self.cells(rows)
-        return type(self)(starts, self.terms[cells], self.mentions[:, cells], self.width)
+        cells, starts = gather(self.starts, rows)
+        return type(self)(starts, self.terms[cells], self.mentions.take(cells, axis=1), self.width)
 
     def keep(self, terms: NDArray) -> Self:
         """Only these terms, numbered afresh in this order."""
@@ -65,7 +65,7 @@ class Counts:
         terms = numbers[self.terms]
         kept = np.flatnonzero(terms >= 0)
         return type(self)(
-            np.searchsorted(kept, self.starts).astype(np.int32), terms[kept], self.mentions[:, kept], width
+            np.searchsorted(kept, self.starts).astype(np.int32), terms[kept], self.mentions.take(kept, axis=1), width
         )
 
     def frequencies(self) -> NDArray:

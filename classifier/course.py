@@ -1,7 +1,7 @@
 """What every stage of training works from, and the parts that it can fit on any subset of the examples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +9,11 @@ from scipy import sparse
 
 from classifier.chain import chain_inputs, correlations
 from classifier.confidence import Shortlist, shortlist
+from classifier.counts import Counts
 from classifier.dataset import Dataset, parent_columns
 from classifier.folds import assign_folds
 from classifier.forest import Forest
-from classifier.hints import Hints, name_terms, trends
+from classifier.hints import Hints, name_shares, trends
 from classifier.inputs import Report
 from classifier.settings import Settings
 from classifier.sources import SourceNumbers, SourceRates
@@ -23,6 +24,7 @@ BATCH = 2000
 MIN_CORRELATION = 0.1
 SPARE_SHARE = 0.25
 LEAST_TRUST = 0.1
+NAME_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,14 @@ class Course:
         self.dataset, self.settings = dataset, settings
         self.targets, self.known = dataset.targets()
         self.parents = parent_columns(dataset.categories)
-        ages = 1 - np.argsort(np.argsort(dataset.times)) / len(dataset)
-        weights = dataset.weights * 0.5 ** (settings.recency * ages * dataset.dated.any())
+        self.ages = (1 - np.argsort(np.argsort(dataset.times)) / len(dataset)) * dataset.dated.any()
+        weights = dataset.weights * 0.5 ** (settings.recency * self.ages)
         self.weights = (weights / weights.mean()).astype(np.float32)
         self.source_numbers = SourceNumbers.of_largest(dataset.sources.tolist() if settings.source != "none" else [])
         self.sources = self.source_numbers(dataset.sources.tolist())
         self.trends, self._periods = trends(dataset, self.targets, self.known)
-        self._names = name_terms(dataset, settings)
+        self._names = (dataset if settings.category_names else replace(dataset, name_terms={})).names()
+        self._name_shares = name_shares(dataset, self._names)
         self.everything = np.arange(len(dataset))
         assigned = assign_folds(dataset, settings.folds)
         self.folds = [Fold(np.flatnonzero(assigned != f), np.flatnonzero(assigned == f)) for f in np.unique(assigned)]
@@ -74,8 +77,11 @@ class Course:
 
     def wording(self, rows: NDArray) -> tuple[Wording, Hints]:
         counts, targets = self.dataset.counts.take(rows), self.targets[rows]
-        wording = Wording.fit(counts, targets, self._link_weights(rows), self.settings)
-        return wording, Hints.fit(counts, self.dataset.labels[rows], targets, self._names)
+        # Each name joins in as a headline that is filed under its own category and says nothing about the others.
+        own = np.diag(np.diff(self._names.starts) > 0)
+        weights = np.vstack([self._link_weights(rows), np.float32(NAME_WEIGHT) * own])
+        wording = Wording.fit(Counts.join([counts, self._names]), np.vstack([targets, own]), weights, self.settings)
+        return wording, Hints.fit(counts, self.dataset.labels[rows], targets, self._name_shares)
 
     def shortlist(self, rows: NDArray, wording: Wording, hints: Hints, source_rates: SourceRates) -> Shortlist:
         counts, lifts = self.dataset.counts.take(rows), source_rates.lifts[self.sources[rows]]

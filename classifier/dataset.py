@@ -1,6 +1,6 @@
 """Examples as arrays: read once, then split and fitted as often as needed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
 from itertools import pairwise
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from classifier.counting import MIN_PHRASE_DOCUMENTS, count_terms
 from classifier.counts import Counts, Lexicon
-from classifier.inputs import Category, Example, Report
+from classifier.inputs import Category, Document, Example, Report
 from classifier.settings import Settings
+from classifier.words import analyzer
 
 MOST_TERMS = 120_000
 
@@ -23,6 +24,8 @@ class Dataset:
     lexicon: Lexicon
     categories: tuple[Category, ...]
     """The whole tree. `labels` and `known` have a column for each."""
+    name_terms: Mapping[str, tuple[str, ...]]
+    """The terms in each category's name, by its key."""
     labels: NDArray
     """How each example was filed, without the parents that its children imply."""
     known: NDArray
@@ -41,8 +44,9 @@ class Dataset:
         return replace(self, counts=self.counts.take(rows), **{name: getattr(self, name)[rows] for name in by_row})
 
     def with_common_terms(self, min_documents: int) -> Self:
-        """Without the terms that too few examples hold."""
+        """Without the terms that too few examples hold, unless they name a category."""
         frequencies = self.counts.frequencies()
+        frequencies[self.names().terms] += len(self) + min_documents
         kept = np.flatnonzero(frequencies >= min_documents)
         phrase = np.array([" " in self.lexicon.terms[term] for term in kept.tolist()], bool)
         kept = kept[~phrase | (frequencies[kept] >= MIN_PHRASE_DOCUMENTS)]
@@ -54,6 +58,15 @@ class Dataset:
         used = np.flatnonzero(self.labels.any(axis=0))
         categories = tuple(self.categories[column] for column in used)
         return replace(self, categories=categories, labels=self.labels[:, used], known=self.known[:, used])
+
+    def names(self) -> Counts:
+        """Each category's name, counted as a headline."""
+        wanted = {term for terms in self.name_terms.values() for term in terms}
+        numbers = {term: number for number, term in enumerate(self.lexicon.terms) if term in wanted}
+        rows = [sorted({numbers[t] for t in self.name_terms.get(c.key, ()) if t in numbers}) for c in self.categories]
+        terms = np.array([term for row in rows for term in row], np.int32)
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        return Counts(starts, terms, np.ones((3, len(terms)), np.uint8), self.counts.width)
 
     def targets(self) -> tuple[NDArray, NDArray]:
         """What each link learns from, and where that is known: a parent learns from its children's examples too."""
@@ -88,7 +101,10 @@ def prepare(
     """Read the examples. Labels that name none of `categories` are ignored."""
     tree = tuple({category.key: category for category in categories}.values())
     examples = list(examples)
-    counts, lexicon = count_terms([example.document for example in examples], settings, progress)
+    documents = [*(example.document for example in examples), *(Document(category.name) for category in tree)]
+    counts, lexicon = count_terms(documents, settings, progress)
+    # The names were read only so that the lexicon has their words, even where no example does.
+    counts = counts.first(len(examples))
     labels = key_table([example.categories for example in examples], tree)
     known = ~key_table([example.unknown for example in examples], tree) | labels
     for child, parent in enumerate(parent_columns(tree)):
@@ -103,6 +119,7 @@ def prepare(
         counts,
         lexicon,
         tree,
+        {category.key: analyzer(settings.language, settings.stemmer).terms(category.name) for category in tree},
         labels,
         known,
         weights=np.array([example.weight for example in examples], np.float32),

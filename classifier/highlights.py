@@ -40,7 +40,7 @@ class _Phrases:
     def _terms(self, text: str) -> list[tuple[str, int, int]]:
         # Numbers and single letters are no features, but "Formula 1" and "vitamin D" are fair keywords.
         words = self._analyzer.words(text)
-        return [(w.term or w.spelling.casefold(), w.start, w.end) for w in words if w.term or w.spelling.isalnum()]
+        return [(term or spelling.casefold(), start, end) for term, spelling, start, end in words if spelling]
 
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
         # Few chunks can begin a phrase, and only the text from each of those is worth reading word by word.

@@ -9,8 +9,6 @@ from scipy import sparse
 
 from classifier.counts import Counts
 from classifier.dataset import Dataset
-from classifier.settings import Settings
-from classifier.words import analyzer
 
 TREND_PERIODS = 20
 TREND_DECAY = 0.75
@@ -60,18 +58,12 @@ class Hints:
         return (stacked @ self.names).toarray().reshape(3, len(counts), -1)
 
 
-def name_terms(dataset: Dataset, settings: Settings) -> sparse.csr_array:
-    """The words of each category's name, the rarer ones counting for more."""
-    table = sparse.dok_array((dataset.counts.width, len(dataset.categories)), dtype=np.float32)
-    if settings.category_names:
-        numbers = {term: number for number, term in enumerate(dataset.lexicon.terms)}
-        rarity = 1 + np.log((1 + len(dataset)) / (1 + dataset.counts.frequencies()))
-        for link, category in enumerate(dataset.categories):
-            words = analyzer(settings.language, settings.stemmer).terms(category.name)
-            terms = sorted({numbers[word] for word in words if word in numbers})
-            for term in terms:
-                table[term, link] = rarity[term] / rarity[terms].sum()
-    return table.tocsr()
+def name_shares(dataset: Dataset, names: Counts) -> sparse.csr_array:
+    """Terms x categories: the words of each name, the rarer ones counting for more."""
+    rarity = 1 + np.log((1 + len(dataset)) / (1 + dataset.counts.frequencies()[names.terms]))
+    rows = names.rows()
+    shares = rarity / np.bincount(rows, rarity)[rows]
+    return names.matrix(shares.astype(np.float32)).T.tocsr()
 
 
 def trends(dataset: Dataset, targets: NDArray, known: NDArray) -> tuple[NDArray, NDArray]:

@@ -20,7 +20,7 @@ _ENGLISH_STOP_WORDS = """
     them themselves then there these they this those through to too until ve very was wasn we were weren what when
     where which while whom why will with would wouldn you your yours yourself
 """
-# Function words in one language, and the news itself when written in capitals.
+# Function words in one language or another, and also the news itself.
 _ABBREVIATIONS = frozenset({"ai", "eu", "ia", "ki", "ue", "uk", "us", "usa"})
 
 
@@ -30,12 +30,7 @@ def stop_words(language: str) -> frozenset[str]:
         return frozenset(_ENGLISH_STOP_WORDS.split())
     import stopwordsiso
 
-    return frozenset(word.casefold() for word in stopwordsiso.stopwords(language))
-
-
-def is_stop_word(spelling: str, language: str) -> bool:
-    folded = spelling.casefold()
-    return folded in stop_words(language) and folded not in _ABBREVIATIONS
+    return frozenset(word.casefold() for word in stopwordsiso.stopwords(language)) - _ABBREVIATIONS
 
 
 def stemmer(language: str, algorithm: str) -> Callable[[str], str]:

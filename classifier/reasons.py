@@ -12,7 +12,6 @@ from classifier.inputs import Overrides
 from classifier.links import Judgement, Links
 from classifier.rulebook import Rulebook
 from classifier.rules import Rule
-from classifier.settings import PLACES
 from classifier.word_rules import TESTS
 
 WORDS_SHOWN = 5
@@ -64,8 +63,9 @@ class Reasons:
 
     def _word_rules(self, cells: NDArray, tests: NDArray, records: NDArray) -> list[Rule]:
         spellings, found = self._links.lexicon.spellings, self._reading.spell(self._reading.codes[cells])
+        asks = [(self._links.settings.place(place), at_least) for place, at_least in TESTS]
         return [
-            Rule((WordCondition(spellings[term], PLACES[TESTS[test][0]], TESTS[test][1], True, own),), True, *record)
+            Rule((WordCondition(spellings[term], *asks[test], True, own),), True, *record)
             for term, test, own, record in zip(
                 self._reading.counts.terms[cells].tolist(), tests.tolist(), found, records.tolist(), strict=True
             )

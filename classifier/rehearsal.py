@@ -11,10 +11,14 @@ from classifier.confidence import EVIDENCE, LEAF_ALONE, LEAF_EVIDENCE, SHORTLIST
 from classifier.course import Course, Lessons, batches
 from classifier.forest import Forest
 from classifier.inputs import Report
-from classifier.logistic import fit_logistic, sigmoid
+from classifier.logistic import fit_logistic, logit, sigmoid
 from classifier.verdicts import CERTAINTY, Answers, Ranking, best_first, rank, run_chain
 
 MOST_ROWS_FITTED = 20_000
+RECENCY = 2
+"""How often an example's say in the calibration halves between the newest and the oldest."""
+CAUTION_SCALE, CAUTION_SHIFT = 0.9, 0.1
+HOPELESS, HOPELESS_STEP = -6, 8
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class Rehearsal:
         course = self._course
         shape = len(course.everything), min(SHORTLIST, course.targets.shape[1])
         self._links, self._learned = np.zeros(shape, int), np.zeros(shape, bool)
+        self._fair = np.zeros(shape[0], bool)
         self._evidence = np.zeros((*shape, len(EVIDENCE) + len(LEAF_EVIDENCE)), np.float32)
         for number, fold in enumerate(course.folds):
             progress(number / len(course.folds))
@@ -52,7 +57,11 @@ class Rehearsal:
             for rows in batches(fold.held_out):
                 listed = course.shortlist(rows, wording, hints, source_rates)
                 self._links[rows], self._evidence[rows, :, : len(EVIDENCE)] = listed.links, listed.evidence
-                self._learned[rows] = hints.sizes[listed.links] > 0
+                # An example whose categories are all missing from the other folds would teach only doubt.
+                self._fair[rows] = course.targets[rows][:, hints.sizes > 0].any(axis=1) | ~course.targets[rows].any(
+                    axis=1
+                )
+                self._learned[rows] = (hints.sizes[listed.links] > 0) & self._fair[rows, None]
         calibration = self.with_wording()
         self.lessons = Lessons(calibration.confidences(), calibration.suggested)
 
@@ -79,13 +88,19 @@ class Rehearsal:
 
     def with_wording(self) -> Calibration:
         coefficients = self._fit(self._links, self._evidence, starting(EVIDENCE, LEAF_EVIDENCE), self._learned)
-        return self._calibrated(coefficients, self._links, sigmoid(self._evidence @ coefficients))
+        logits = self._evidence @ coefficients
+        threshold = self._threshold(self._links, sigmoid(logits))
+        # Tomorrow's news is harder than any fold. The threshold moves along, so that no verdict changes.
+        coefficients = coefficients * CAUTION_SCALE
+        coefficients[0] -= CAUTION_SHIFT
+        threshold = round(float(sigmoid(logit(np.array(threshold), 0) * CAUTION_SCALE - CAUTION_SHIFT)), 3)
+        return self._calibrated(coefficients, self._links, sigmoid(logits * CAUTION_SCALE - CAUTION_SHIFT), threshold)
 
     def rules_only(self) -> Calibration:
         course, links = self._course, self._tree_links.copy()
-        coefficients = self._fit(links, self._tree_evidence, starting(LEAF_ALONE), np.ones(links.shape, bool))
+        coefficients = self._fit(links, self._tree_evidence, starting(LEAF_ALONE), self._fair[:, None])
         confidences = sigmoid(self._tree_evidence @ coefficients)
-        threshold = self._calibrated(coefficients, links, confidences).threshold
+        threshold = self._threshold(links, confidences)
         # So far the trees were given the wording's verdicts. Alone, they have only their own.
         answers = Answers.of(course.dataset.categories, threshold)
         for fold, forest in zip(course.folds, self._forests, strict=True):
@@ -110,16 +125,21 @@ class Rehearsal:
 
     def _fit(self, links: NDArray, evidence: NDArray, start: NDArray, counted: NDArray) -> NDArray:
         course, sample = self._course, slice(None, None, -(-len(links) // MOST_ROWS_FITTED))
-        weights = (course.known[self._rows, links] * counted * course.weights[:, None])[sample].ravel()
-        outcomes = course.targets[self._rows, links][sample].ravel()
-        return fit_logistic(evidence[sample].reshape(len(weights), -1), outcomes, weights, start, STIFFNESS)
+        recent = course.weights * 0.5 ** (RECENCY * course.ages)
+        weights = (course.known[self._rows, links] * counted * (recent / recent.mean())[:, None])[sample].ravel()
+        outcomes, evidence = (
+            course.targets[self._rows, links][sample].ravel(),
+            evidence[sample].reshape(len(weights), -1),
+        )
+        # Most pairs are plain negatives, and a few of those can stand for the rest.
+        plain = np.flatnonzero(~outcomes & (evidence @ start < HOPELESS))
+        weights[plain] *= np.where(np.arange(len(plain)) % HOPELESS_STEP, 0, HOPELESS_STEP)
+        kept = weights > 0
+        return fit_logistic(evidence[kept], outcomes[kept], weights[kept], start, STIFFNESS)
 
-    def _calibrated(
-        self, coefficients: NDArray, links: NDArray, confidences: NDArray, threshold: float | None = None
-    ) -> Calibration:
+    def _calibrated(self, coefficients: NDArray, links: NDArray, confidences: NDArray, threshold: float) -> Calibration:
         course = self._course
         links, confidences = best_first(links, confidences, SHORTLIST)
-        threshold = threshold or self._threshold(links, confidences)
         answers = Answers.of(course.dataset.categories, threshold)
         ranking = rank(links, confidences, answers, self.best_guess)
         return Calibration(coefficients, threshold, ranking, answers.table(links, ranking.suggested))

@@ -9,7 +9,6 @@ from classifier.conditions import CategoryCondition, Condition, SourceCondition,
 from classifier.forest import LEAF, Kind, strength, supporting
 from classifier.links import Links
 from classifier.rules import Rule, TreeNode
-from classifier.settings import PLACES
 
 BREVITY = 0.02
 """How much stronger a rule must be to be worth one more present condition."""
@@ -90,4 +89,4 @@ class Rulebook:
             return SourceCondition(first, present, tuple(others))
         word = self._links.lexicon.spellings[subject]
         self.terms[word] = subject
-        return WordCondition(word, PLACES[kind], at_least, present)
+        return WordCondition(word, self._links.settings.place(kind), at_least, present)

@@ -44,10 +44,13 @@ def weightiest_columns(
     columns: sparse.csr_array, targets: NDArray, limit: int, weights: sparse.csc_array
 ) -> list[NDArray]:
     """Like `best_columns`, but favouring terms that the wording weighs heavily, which are seldom mere bystanders."""
-    best = []
+    # Of columns that the same examples hold, a tree would pick any. The weightiest reads best and carries furthest.
+    holders = np.repeat(np.random.default_rng(0).random(columns.shape[0]), np.diff(columns.indptr))
+    fingerprints, best = np.bincount(columns.indices, holders, columns.shape[1]), []
     for link, pool in enumerate(best_columns(columns, targets, POOL * limit)):
         own, dense = slice(*weights.indptr[link : link + 2]), np.zeros(weights.shape[0], np.float32)
         dense[weights.indices[own]] = weights.data[own]
         merit = dense[pool % max(1, len(dense))] / np.sqrt(np.arange(len(pool)) + 20)
-        best.append(pool[np.argsort(-merit, kind="stable")[:limit]])
+        ranked = pool[np.argsort(-merit, kind="stable")]
+        best.append(ranked[np.sort(np.unique(fingerprints[ranked], return_index=True)[1])[:limit]])
     return best

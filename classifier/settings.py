@@ -81,6 +81,10 @@ class Settings:
         """How many times as much as precision recall matters."""
         return _BETAS[self.preference]
 
+    def place(self, number: int) -> Where:
+        """What a count in `PLACES[number]` really covers, given how much of each article is read."""
+        return PLACES[min(number, PLACES.index(self.text))]
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"blocklist": list(self.blocklist)}
 

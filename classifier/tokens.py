@@ -1,5 +1,6 @@
 """Turns documents into arrays of word numbers, analysing each distinct chunk of text once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,11 @@ from numpy.typing import NDArray
 
 from classifier.counts import gather
 from classifier.inputs import Document
-from classifier.languages import is_stop_word
+from classifier.languages import stop_words
 from classifier.settings import PLACES, Settings
-from classifier.words import analyzer, lead_end
+from classifier.words import analyzer, lead_end, spaced
+
+_HAS_LETTER = re.compile(r"[^\W\d_]|[^ -~]|&").search
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Tokenizer:
     """Remembers every chunk and spelling that it meets. Not to be shared between threads."""
 
     def __init__(self, settings: Settings, number_of: Callable[[str], int]) -> None:
-        self._language, self._reach = settings.language, PLACES.index(settings.text)
+        self._stop_words, self._reach = stop_words(settings.language), PLACES.index(settings.text)
         self._analyze = analyzer(settings.language, settings.stemmer).analyze
         self._number_of = number_of
         self._chunks: defaultdict[str, int] = defaultdict(count().__next__)
@@ -73,8 +76,9 @@ class Tokenizer:
         numbers: list[int] = []
         ends = [0]
         for document in documents:
-            cut = lead_end(document.body)
-            for place, part in enumerate((document.title, document.body[:cut], document.body[cut:])):
+            body = spaced(document.body)
+            cut = lead_end(body)
+            for place, part in enumerate((spaced(document.title), body[:cut], body[cut:])):
                 if place <= self._reach:
                     numbers += map(number, part.split())
                 ends.append(len(numbers))
@@ -85,14 +89,19 @@ class Tokenizer:
     def _learn(self, chunks: list[str]) -> None:
         spellings: list[int] = []
         ends, terms = [], []
-        offset, numbers = self.remembered, self._spelling_numbers
+        offset, numbers, analyze, stops = self.remembered, self._spelling_numbers, self._analyze, self._stop_words
         for chunk in chunks:
-            for term, spelling, start, _ in self._analyze(chunk):
-                if term and spelling not in numbers:
-                    numbers[spelling] = len(self.spellings)
-                    self.spellings.append(spelling)
-                    terms.append(-1 if is_stop_word(spelling, self._language) else self._number_of(term))
-                spellings.append(2 * numbers[spelling] + (start > 0) if term else 0)
+            if chunk in numbers and chunk.isascii() and chunk.isalpha():
+                spellings.append(2 * numbers[chunk])
+            elif not _HAS_LETTER(chunk):
+                spellings.append(0)
+            else:
+                for term, spelling, start, _ in analyze(chunk):
+                    if term and spelling not in numbers:
+                        numbers[spelling] = len(self.spellings)
+                        self.spellings.append(spelling)
+                        terms.append(-1 if spelling.casefold() in stops else self._number_of(term))
+                    spellings.append(2 * numbers[spelling] + (start > 0) if term else 0)
             ends.append(offset + len(spellings))
         self._chunk_spellings.extend(spellings)
         self._chunk_starts.extend(ends)

@@ -65,6 +65,7 @@ def grow_tree(
             criterion=settings.tree_criterion,
             max_leaf_nodes=settings.tree_leaves,
             min_samples_leaf=min(settings.leaf_size, max(1, positives // 2)),
+            min_impurity_decrease=1e-7,
             random_state=0,
         )
         weights = weights * np.where(target, (negatives / positives) ** settings.tree_balance, 1)

@@ -10,7 +10,6 @@ import threading
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import regex
 
@@ -34,22 +33,19 @@ _PIECE = regex.compile(
 )
 _DEBRIS = re.compile(r"&(?:amp;)*#?\w+;|&(?:quot|amp|nbsp|lt|gt)\b|\\u[0-9a-f]{4}|(?:https?://|www\.)[!-~]+")
 _MOJIBAKE = re.compile("[ÂÃÐÑâ][^\x00-\x7f]")
+_UNMARKED = {0x20: None, 0xAD: None, 0x307: None, 0x2010: "-"}
 _LEFTOVERS = frozenset({"quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsquo", "mdash", "ndash", "hellip"})
-_PLAIN = re.compile(r"([A-Za-z]{2,60})([,.:;]?)").fullmatch
+_LATIN = "[A-Za-zß-áã-öø-ÿÄÖÜÉ]{2,}"
+# A short cut for the commonest chunks: one word or two with a hyphen, perhaps between punctuation.
+_PLAIN = re.compile(rf"""([("“‘„«<]?)({_LATIN})(?:-({_LATIN}))?([,.:;!?)"”“»>]*)""").fullmatch
+_SPACE_ENTITY = "&nbsp;"
 _CHUNK = re.compile(r"\S+")
 _REST_OF_CHUNK = re.compile(rf"\S{{0,{LONGEST_WORD}}}(?!\S)")
 
 
-class Word(NamedTuple):
-    """A word, or with an empty `term` something that ends a phrase, such as a comma or a number."""
-
-    term: str
-    spelling: str
-    start: int
-    end: int
-
-
-_PAUSE = Word("", "", 0, 0)
+Word = tuple[str, str, int, int]
+"""A term, its spelling, its start and its end. An empty term is anything that ends a phrase: a comma, a number."""
+_PAUSE: Word = ("", "", 0, 0)
 
 
 class Analyzer:
@@ -64,7 +60,7 @@ class Analyzer:
     def _term(self, spelling: str) -> str:
         folded = spelling.casefold()
         if not folded.isascii():
-            folded = unicodedata.normalize("NFKC", folded).translate({0xAD: None, 0x2010: "-", 0x307: None})
+            folded = unicodedata.normalize("NFKC", folded).translate(_UNMARKED)
         if not 1 < len(folded) <= LONGEST_WORD or folded.isnumeric() or folded in _LEFTOVERS:
             return ""
         if not folded.isalpha() and folded.isascii():
@@ -72,48 +68,58 @@ class Analyzer:
         with self._lock:
             return self._stem(folded)
 
-    def analyze(self, chunk: str) -> tuple[Word, ...]:
+    def analyze(self, chunk: str) -> list[Word]:
         """The words of one chunk, with positions inside it."""
         if plain := _PLAIN(chunk):
-            word = Word(self.term(plain[1]), plain[1], 0, plain.end(1))
-            return (word, _PAUSE) if plain[2] else (word,)
+            before, first, second, after = plain.groups()
+            words = [_PAUSE] if before else []
+            words.append((self.term(first), first, len(before), plain.end(2)))
+            if second:
+                words.append((self.term(second), second, *plain.span(3)))
+            return [*words, _PAUSE] if after else words
         clean, origins = _cleaned(chunk)
-        words = self._pieces(clean)
         if origins is None:
-            return tuple(words)
-        return tuple(
-            Word(term, chunk[origins[start] : origins[end]], origins[start], origins[end])
-            for term, _, start, end in words
-        )
+            return list(self._pieces(clean))
+        return [
+            (term, chunk[origins[start] : origins[end]], origins[start], origins[end])
+            for term, _, start, end in self._pieces(clean)
+        ]
 
     def _pieces(self, text: str) -> Iterator[Word]:
         for piece in _PIECE.finditer(text):
-            start, end = piece.span()
-            if piece.lastgroup == "unspaced":
+            kind, (start, end) = piece.lastgroup, piece.span()
+            if kind == "word":
+                yield self.term(piece[0]), piece[0], start, end
+            elif kind == "unspaced":
                 # Without spaces, overlapping pairs of characters stand in for words.
                 for first in range(start, max(start + 1, end - 1)):
                     pair = text[first : min(end, first + 2)]
-                    yield from (_PAUSE, Word(pair, pair, first, first + len(pair)))
+                    yield from (_PAUSE, (pair, pair, first, first + len(pair)))
                 yield _PAUSE
-            elif piece.lastgroup != "hyphen":
-                yield Word(self.term(piece[0]) if piece.lastgroup == "word" else "", piece[0], start, end)
+            elif kind == "pause":
+                yield _PAUSE
 
     def words(self, text: str) -> Iterator[Word]:
         """The words of a whole text, with positions inside it."""
-        for chunk in _CHUNK.finditer(text):
+        for chunk in _CHUNK.finditer(spaced(text)):
             offset = chunk.start()
             analyze = self._remembered if len(chunk[0]) <= LONGEST_WORD else self.analyze
             for term, spelling, start, end in analyze(chunk[0]):
-                yield Word(term, spelling, offset + start, offset + end)
+                yield term, spelling, offset + start, offset + end
 
     def terms(self, text: str) -> tuple[str, ...]:
         """The terms of a word or phrase that someone typed."""
-        return tuple(word.term for word in self.words(text) if word.term)
+        return tuple(term for term, _, _, _ in self.words(text) if term)
 
 
 @cache
 def analyzer(language: str, algorithm: str = "snowball") -> Analyzer:
     return Analyzer(language, algorithm)
+
+
+def spaced(text: str) -> str:
+    """The text with real spaces in the place of entities for them, and every word where it was."""
+    return text.replace(_SPACE_ENTITY, " " * len(_SPACE_ENTITY)) if "&" in text else text
 
 
 def lead_end(body: str) -> int:

@@ -152,7 +152,7 @@ REDIS_URL = environment.redis_url()
 # A message on memory:// reaches only its own process, so `serve` turns this on and other commands leave rows.
 SEND_MESSAGES = bool(REDIS_URL)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
-# Rows are the record of work, so Redis need not keep what is unacknowledged. Trying to, as it goes down, kills a worker.
+# Rows are the record of work, so Redis need not keep unacknowledged messages. Trying to in an outage kills a worker.
 _redis_options = {"socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0, "ack_emulation": False}
 CELERY_BROKER_TRANSPORT_OPTIONS = _redis_options if REDIS_URL else {"polling_interval": 0.05}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

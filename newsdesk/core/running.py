@@ -2,8 +2,8 @@
 
 import logging
 import threading
-from collections.abc import Callable
 import time
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('core', '0002_accounts'),
+        ("core", "0002_accounts"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='desk',
-            name='is_set_up',
+            model_name="desk",
+            name="is_set_up",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -1,0 +1,1 @@
+"""Accuracy and speed on labelled corpora, through the real commands, beside Annif."""
