@@ -1,4 +1,4 @@
-"""Reads articles from every supported format. Nothing here imports Django."""
+"""Reads articles from every supported format."""
 
 from newsdesk.exchange.readers.formats import FileOutline, declared_categories, outline, read_articles
 from newsdesk.exchange.readers.results import (

@@ -46,7 +46,10 @@ def item_result(line: int, read: Callable[[], IncomingArticle | str]) -> Result:
         found = read()
         if isinstance(found, str):
             return Skipped(line, found)
-        return Skipped(line, "empty item") if _is_empty(found) else Row(line, checked(found))
+        if _is_empty(found):
+            return Skipped(line, "empty item")
+        # The sender may put a whole legal notice there, and nobody here can correct it.
+        return Row(line, checked(replace(found, source=found.source[: limits.NAME_CHARACTERS])))
     except BadValue as problem:
         return BadRow(line, str(problem))
 
@@ -66,6 +69,10 @@ def whole_number(value: object) -> int | None:
 def is_urgent(urgency: object) -> bool:
     """On the IPTC's scale 1 is a flash and 2 a bulletin; much routine copy goes out at 3."""
     return whole_number(urgency) in (1, 2)
+
+
+def is_withdrawal(status: str) -> bool:
+    return status.lower() in ("canceled", "cancelled", "withheld")
 
 
 def _is_empty(article: IncomingArticle) -> bool:

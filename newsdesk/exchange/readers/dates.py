@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 from email.utils import parsedate_to_datetime
 from functools import cache, lru_cache
 from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 from newsdesk.exchange.readers.results import BadValue, quoted
 
@@ -15,6 +16,12 @@ UNTIL_FURTHER_NOTICE = datetime(9999, 1, 1, tzinfo=UTC)
 _YEAR_LAST = re.compile(r"(?:[^\W\d]+\.?,? )?(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])[.,]?(.*)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)(?!\d)[.,日]?(.*)")
 _RFC_822 = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d(:\d\d)? ([-+]\d{4}|GMT|UTC?|Z|[ECMP][SD]T)")
+_UNIX_DATE = re.compile(r"\w{3} \w{3} \d\d? \d\d:\d\d:\d\d ([-+]\d{4}|GMT|UTC|[ECMP][SD]T) \d{4}")
+# A region's clock, whose offset depends on the season: "Europe/Paris", "ET".
+_REGION = re.compile(r"(.+?)[ \[(]+([A-Z][a-z]+/[\w/-]+|[ECMP]T)[\])]?")
+_AMERICAN_CLOCKS = {"ET": "New_York", "CT": "Chicago", "MT": "Denver", "PT": "Los_Angeles"}
+# With an offset, the name after it says nothing more.
+_NAMED_OFFSET = re.compile(r"(?<=[-+]\d{4}) [A-Z]{3,4}$")
 _TWELVE_HOURS = re.compile(r"(0\d|1[0-2])(:[\d:]+) ?([AaPp])[Mm]")
 _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{12,13})([.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
@@ -24,7 +31,6 @@ _LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "fi", 
 class AmbiguousDate(BadValue):
     def __init__(self, text: str) -> None:
         super().__init__(f"The date {quoted(text)} could start with the day or the month. Write it as YYYY-MM-DD.")
-        self.text = text
 
 
 def parse_date(text: str, day_first: bool | None = None) -> datetime | None:
@@ -33,10 +39,12 @@ def parse_date(text: str, day_first: bool | None = None) -> datetime | None:
     if not text:
         return None
     moment = None
+    if re.search(r"(?<![-+]\d{4}) IST$", text):
+        raise BadValue(f"In {quoted(text)}, IST could be India, Ireland or Israel. Write the offset, as in +05:30.")
     if len(text) <= 100:
         with suppress(ValueError, OverflowError):
-            moment = _parse(text, day_first)
-    if moment is None and day_first is None and _is_ambiguous(text):
+            moment = _parse(_NAMED_OFFSET.sub("", text), day_first)
+    if moment is None and day_first is None and needs_asking(text):
         raise AmbiguousDate(text)
     # Years at the calendar's very ends overflow when they move between zones.
     if moment is None or not 1000 <= moment.year <= 9999 or (moment.year, moment.month) == (9999, 12):
@@ -64,13 +72,16 @@ def shows_day_first(text: str) -> bool | None:
     return None
 
 
-def _is_ambiguous(text: str) -> bool:
-    match = _YEAR_LAST.fullmatch(text)
-    if match is None:
-        return False
-    first, second = int(match[1]), int(match[3])
+def could_be_either(text: str) -> bool:
+    """Whether day and month could change places."""
+    match = _YEAR_LAST.fullmatch(text.strip())
+    return match is not None and int(match[1]) != int(match[3]) and all(1 <= int(n) <= 12 for n in match.group(1, 3))
+
+
+def needs_asking(text: str) -> bool:
+    match = _YEAR_LAST.fullmatch(text.strip())
     # Every country that writes dates with dots puts the day first.
-    return match[2] != "." and first != second and 1 <= first <= 12 and 1 <= second <= 12
+    return match is not None and match[2] != "." and could_be_either(text)
 
 
 @lru_cache(maxsize=1024)
@@ -79,13 +90,15 @@ def _parse(text: str, day_first: bool | None) -> datetime | None:
         return _from_number(float(text.replace(",", ".")))
     with suppress(ValueError):
         return datetime.fromisoformat(f"{text[:8]}T{text[8:]}" if len(text) == 14 and text.isdigit() else text)
-    if _RFC_822.fullmatch(text):
+    if match := _REGION.fullmatch(text):
+        return _in_region(_parse(match[1], day_first), match[2])
+    if _RFC_822.fullmatch(text) or _UNIX_DATE.fullmatch(text):
         with suppress(ValueError):
             return parsedate_to_datetime(text.replace("-0000", "+0000"))
     if match := _YEAR_FIRST.fullmatch(text):
         return _from_parts(int(match[1]), int(match[2]), int(match[3]), match[4])
     if match := _YEAR_LAST.fullmatch(text):
-        if day_first is None and _is_ambiguous(text):
+        if day_first is None and needs_asking(text):
             return None
         first, second, year = int(match[1]), int(match[3]), int(match[4])
         if year < 100:
@@ -93,6 +106,16 @@ def _parse(text: str, day_first: bool | None) -> datetime | None:
         month_first = second > 12 or (day_first is False and first <= 12)
         return _from_parts(year, *((first, second) if month_first else (second, first)), match[5])
     return _from_words(text) if re.search(r"[^\W\d]{3}", text) and re.search(r"\d", text) else None
+
+
+def _in_region(moment: datetime | None, name: str) -> datetime | None:
+    if moment is None or moment.tzinfo:
+        return moment
+    name = f"America/{_AMERICAN_CLOCKS[name]}" if name in _AMERICAN_CLOCKS else name
+    return moment.replace(tzinfo=ZoneInfo(name)) if name in _regions() else None
+
+
+_regions = cache(available_timezones)
 
 
 def _from_number(number: float) -> datetime:
@@ -103,7 +126,7 @@ def _from_number(number: float) -> datetime:
 
 def _from_parts(year: int, month: int, day: int, time: str) -> datetime | None:
     date = datetime.fromisoformat(f"{year:04}-{month:02}-{day:02}")
-    time = re.sub(r"^(?=\d:)", "0", time.strip(" T"))
+    time = re.sub(r"^(?=\d:)", "0", time.lstrip(" T"))
     if match := _TWELVE_HOURS.fullmatch(time):
         time = f"{int(match[1]) % 12 + 12 * (match[3] in 'Pp'):02}{match[2]}"
     try:

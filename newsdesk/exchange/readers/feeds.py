@@ -18,6 +18,9 @@ from newsdesk.exchange.readers.markup import html_to_text
 from newsdesk.exchange.readers.results import BadValue, ReadOptions, Result, UnreadableFile
 from newsdesk.exchange.readers.streams import size_of
 
+# feedparser takes these for the item's content, so a photo's caption would replace the story.
+_MEDIA_NOTE = re.compile(rb"(</?)(?:media:description|itunes:summary)\b[^<>]*?(/?>)")
+
 
 def read_feed(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
     limits.check_size(size_of(content), limits.FEED_BYTES, "a feed")
@@ -27,7 +30,7 @@ def read_feed(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
     if not (encoding := json.detect_encoding(data)).startswith("utf-8"):
         data = data.decode(encoding, errors="replace").encode()
         headers = {"content-type": "application/xml; charset=utf-8"}
-    data = _without_prolog(data)
+    data = _MEDIA_NOTE.sub(rb"\1medianote\2", _without_prolog(data))
     try:
         # Given a stream, feedparser never takes its input for a path or an address to open.
         parsed = feedparser.parse(
@@ -38,7 +41,7 @@ def read_feed(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
     if not parsed.entries and isinstance(parsed.get("bozo_exception"), SAXException):
         raise UnreadableFile("The feed is damaged or cut short, and no item could be read.")
     try:
-        source = _plain(parsed.feed.get("title_detail"))[: limits.NAME_CHARACTERS]
+        source = _plain(parsed.feed.get("title_detail"))
     except BadValue as problem:
         raise UnreadableFile(str(problem)) from None
     base_url = options.base_url or parsed.feed.get("link", "")
@@ -59,11 +62,11 @@ def _article(entry: Any, source: str, base_url: str) -> IncomingArticle:
     content = max(map(_plain, entry.get("content", ())), key=len, default="")
     link = absolute_url(base_url, entry.get("link", ""))
     # feedparser takes an id for the link when there is none, though most ids are no address.
-    if entry.get("link") == entry.get("id") and not entry.get("link", "").startswith(("http://", "https://")):
+    if entry.get("link") == entry.get("id") and not entry.get("link", "").startswith(("http://", "https://", "/")):
         link = ""
     return IncomingArticle(
         title=_plain(entry.get("title_detail")),
-        body=content or _plain(entry.get("summary_detail")),
+        body=content or _plain(entry.get("summary_detail")) or html_to_text(entry.get("medianote", "")),
         external_id=entry.get("id", ""),
         url=link,
         source=source,

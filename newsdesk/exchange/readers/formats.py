@@ -96,4 +96,7 @@ def _xml_format(text: str) -> Format:
         return WORDPRESS
     if found := _XML_ROOTS.get(root.lower()):
         return found
+    # PHP prints its warnings ahead of the feed.
+    if root in ("br", "b") and re.search(r"<(rss|feed)\s", text):
+        return FEED
     raise UnreadableFile(f"The file is XML that starts with {quoted(root)}, not a feed, NewsML-G2, NITF or WordPress.")

@@ -6,17 +6,16 @@ from functools import partial
 from typing import Any
 
 from newsdesk.articles.incoming import IncomingArticle
-from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.checks import absolute_url, item_result
 from newsdesk.exchange.readers.dates import first_date
 from newsdesk.exchange.readers.markup import html_to_text
 from newsdesk.exchange.readers.results import BadValue, ReadOptions, Result, UnreadableFile
 
 
-def read_json_feed(feed: Mapping[str, Any], options: ReadOptions) -> Iterator[Result]:
-    if not isinstance(feed.get("items"), list):
+def read_json_feed(feed: Any, options: ReadOptions) -> Iterator[Result]:
+    if not isinstance(feed, dict) or not isinstance(feed.get("items"), list):
         raise UnreadableFile("The JSON Feed has no list of items.")
-    source = html.unescape(_text(feed, "title"))[: limits.NAME_CHARACTERS]
+    source = html.unescape(_text(feed, "title"))
     for number, item in enumerate(feed["items"], start=1):
         yield item_result(number, partial(_article, item, source, options.base_url))
 

@@ -1,6 +1,7 @@
 """JSON Lines and JSON documents, which hold our own records, ninjs items or a JSON Feed."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -8,12 +9,14 @@ from typing import IO, Any
 
 from newsdesk.exchange.readers import limits
 from newsdesk.exchange.readers.checks import item_result
+from newsdesk.exchange.readers.json_feed import read_json_feed
+from newsdesk.exchange.readers.ninjs import is_ninjs, ninjs_article
 from newsdesk.exchange.readers.records import Record, read_records
 from newsdesk.exchange.readers.results import BadRow, BadValue, ReadOptions, Result, UnreadableFile
 from newsdesk.exchange.readers.streams import head_of, lines_of, size_of
 
 _ENVELOPES = ("articles", "items", "item", "_items", "data", "results", "posts", "records")
-_NINJS_KEYS = frozenset({"pubstatus", "versioncreated", "firstcreated", "headlines", "bodies", "body_xhtml"})
+_SPACE = re.compile(r"\s*")
 _TOO_DEEP = f"The JSON is nested more than {limits.NESTING} levels deep, which is the limit."
 # Line breaks typed straight into a string are against the standard, and harmless.
 _DECODER = json.JSONDecoder(strict=False)
@@ -39,36 +42,43 @@ def _lines(content: IO[bytes], encoding: str, options: ReadOptions) -> Iterator[
         if line.isspace() or not line:
             continue
         try:
-            value = _decode(line.strip().removesuffix(","))
+            values = _decode(line.strip().removesuffix(","))
         except json.JSONDecodeError as error:
             reason = f"The line is not valid JSON at character {error.pos + 1} ({_cause(error)})."
             yield BadRow(number, reason, (("text", line.strip()),))
         except BadValue as problem:
             yield BadRow(number, str(problem))
         else:
-            yield from (_entry(number, item) for item in _items(value))
+            yield from (_entry(number, item) for value in values for item in _items(value))
 
 
 def _document(content: IO[bytes], encoding: str, options: ReadOptions) -> Iterator[Record | Result]:
     limits.check_size(size_of(content), limits.DOCUMENT_BYTES, "JSON that is not JSON Lines")
     try:
-        value = _decode("".join(lines_of(content, encoding, limits.DOCUMENT_BYTES)))
+        values = _decode("".join(lines_of(content, encoding, limits.DOCUMENT_BYTES)))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, character {error.colno}"
         raise UnreadableFile(f"The file is not valid JSON at {where} ({_cause(error)}).") from None
     except BadValue as problem:
         raise UnreadableFile(str(problem)) from None
-    if isinstance(value, dict) and "jsonfeed.org" in str(value.get("version")):
-        from newsdesk.exchange.readers.json_feed import read_json_feed
-
-        yield from read_json_feed(value, options)
+    if isinstance(values[0], dict) and "jsonfeed.org" in str(values[0].get("version")):
+        yield from (result for feed in values for result in read_json_feed(feed, options))
     else:
-        yield from (_entry(number, item) for number, item in enumerate(_items(value), start=1))
+        items = (item for value in values for item in _items(value))
+        yield from (_entry(number, item) for number, item in enumerate(items, start=1))
 
 
-def _decode(text: str) -> Any:
+def _decode(text: str) -> list[Any]:
+    """The values in the text. There are several where jq wrote it, or files were joined."""
+    values: list[Any] = []
+    end = len(text) - len(text.lstrip())
     try:
-        value = _DECODER.decode(text)
+        while not values or end < len(text):
+            if values and not (isinstance(values[-1], dict | list) and text[end] in "{["):
+                raise json.JSONDecodeError("Extra data", text, end)
+            value, end = _DECODER.raw_decode(text, end)
+            values.append(value)
+            end = _SPACE.match(text, end).end()  # type: ignore[union-attr]
     except RecursionError:
         raise BadValue(_TOO_DEEP) from None
     except json.JSONDecodeError:
@@ -76,12 +86,12 @@ def _decode(text: str) -> Any:
     except ValueError:
         raise BadValue("The JSON holds a number with thousands of digits.") from None
     if text.count("[") + text.count("{") > limits.NESTING:
-        _check_nesting(value)
-    return value
+        _check_nesting(values)
+    return values
 
 
-def _check_nesting(value: Any) -> None:
-    level = [value] if isinstance(value, dict | list) else []
+def _check_nesting(values: list[Any]) -> None:
+    level = [value for value in values if isinstance(value, dict | list)]
     for _ in range(limits.NESTING):
         children = (child for parent in level for child in (parent.values() if isinstance(parent, dict) else parent))
         if not (level := [child for child in children if isinstance(child, dict | list)]):
@@ -105,16 +115,6 @@ def _items(value: Any) -> list[Any]:
 def _entry(line: int, item: Any) -> Record | Result:
     if not isinstance(item, dict):
         return BadRow(line, "An article must be a JSON object with a title or a body.")
-    if _is_ninjs(item):
-        from newsdesk.exchange.readers.ninjs import ninjs_article
-
+    if is_ninjs(item):
         return item_result(line, partial(ninjs_article, item))
     return Record.of(line, item)
-
-
-def _is_ninjs(item: dict[str, Any]) -> bool:
-    if "body" in item or "categories" in item:
-        return False
-    return ("uri" in item and ("type" in item or "title" not in item)) or not _NINJS_KEYS.isdisjoint(
-        map(str.lower, item)
-    )

@@ -1,6 +1,7 @@
 """HTML, and the XML that agencies write stories in, as plain paragraphs."""
 
 import re
+from html import unescape
 
 from lxml import etree
 
@@ -19,6 +20,8 @@ _NOT_TEXT = frozenset(
     | {"template", "title"}
 )
 _BLANK_LINES = re.compile(r"\n{3,}")
+# A lone word in capitals, such as the stock symbol <CSN>, is no sign of markup.
+_TAG = re.compile(r"<(?:[a-z/!?]|(?i:br|p|hr|li)\b|\w+\s+\w+=)")
 
 
 class _Paragraphs:
@@ -62,8 +65,9 @@ class _Paragraphs:
 
 def html_to_text(html: str) -> str:
     """The readable text, with an empty line between paragraphs. Raises `BadValue` if it is nested too deeply."""
-    if not html.strip():
-        return ""
+    # Many feeds put plain text where HTML belongs.
+    if not _TAG.search(html):
+        return "\n\n".join(filter(None, (" ".join(unescape(part).split()) for part in re.split(r"\n\s*\n", html))))
     parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
     # In pieces, so that the parser stops soon after a refusal.
     for start in range(0, len(html), 20_000):

@@ -7,7 +7,7 @@ from typing import IO
 
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.exchange.readers import limits
-from newsdesk.exchange.readers.checks import is_urgent, item_result, whole_number
+from newsdesk.exchange.readers.checks import is_urgent, is_withdrawal, item_result, whole_number
 from newsdesk.exchange.readers.dates import UNTIL_FURTHER_NOTICE, first_date, parse_date
 from newsdesk.exchange.readers.markup import element_to_text, html_to_text
 from newsdesk.exchange.readers.nitf import nitf_body, nitf_title
@@ -45,14 +45,14 @@ def _article(item: Element) -> IncomingArticle | str:
         or text_at(item, "contentSet/inlineXML/html/head/title", "itemMeta/title"),
         body=(nitf_body(nitf) if nitf is not None else _body(item)) or text_at(item, "contentMeta/description"),
         external_id=item.get("guid", ""),
-        source=provider[: limits.NAME_CHARACTERS],
+        source=provider,
         published=first_date(*(text_at(item, path) for path in dates)),
         hints=(*subjects, *texts_at(item, "contentMeta/keyword")),
         wire_version=whole_number(item.get("version", 1)),
         updated=first_date(text_at(item, "itemMeta/versionCreated")),
         urgent=is_urgent(text_at(item, "contentMeta/urgency")),
         embargoed_until=_embargo(item),
-        withdrawn=_code(item, "pubStatus").lower() in ("canceled", "cancelled", "withheld"),
+        withdrawn=is_withdrawal(_code(item, "pubStatus")),
     )
 
 

@@ -4,13 +4,25 @@ from collections.abc import Mapping
 from typing import Any
 
 from newsdesk.articles.incoming import IncomingArticle
-from newsdesk.exchange.readers.checks import is_urgent, whole_number
+from newsdesk.exchange.readers.checks import is_urgent, is_withdrawal, whole_number
 from newsdesk.exchange.readers.dates import first_date, parse_date
 from newsdesk.exchange.readers.markup import html_to_text
 
 _NOT_ARTICLES = {"composite": "package", "planning": "event", "component": "component"} | {
     name: name for name in ("picture", "graphic", "audio", "video", "event")
 }
+_OWN_NAMES = frozenset({"pubstatus", "versioncreated", "firstcreated", "headlines", "bodies", "body_xhtml"})
+_FOREIGN_NAMES = frozenset({"body", "categories", "category", "content", "text"})
+
+
+def is_ninjs(item: Mapping[str, Any]) -> bool:
+    """Whether an object is an agency's item, whose subjects are only hints, and not an archive's record."""
+    names = set(map(str.lower, item))
+    if names & _FOREIGN_NAMES:
+        return False
+    if "uri" in names and ("title" not in names or names & {"type", "body_text"}):
+        return True
+    return bool(names & _OWN_NAMES) or ("guid" in names and item.get("type") in ("text", *_NOT_ARTICLES))
 
 
 def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
@@ -25,7 +37,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
     subjects = _objects(item.get("subjects") or item.get("subject"))
     keywords = item["keywords"] if isinstance(item.get("keywords"), list) else []
     sources = [source.get("name") for source in _objects(item.get("infosources") or item.get("infosource"))]
-    withdrawn = text("pubstatus").lower() in ("canceled", "cancelled", "withheld")
+    urls = [str(other.get("value", "")) for other in _objects(item.get("altids")) if other.get("role") == "url"]
     return IncomingArticle(
         title=text("headline") or next(filter(None, map(_plain, headlines)), "") or text("title"),
         body=html_to_text(text("body_html", "body_xhtml", "body_html5"))
@@ -35,6 +47,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
         or text("description_text")
         or _best_text(item.get("descriptions")),
         external_id=text("uri", "guid"),
+        url=urls[0] if urls else "",
         source=text("source", "copyrightholder") or next((name for name in sources if isinstance(name, str)), ""),
         published=first_date(*map(text, ("firstpublished", "firstcreated", "contentcreated", "versioncreated"))),
         hints=tuple(tag for tag in [*(subject.get("name") for subject in subjects), *keywords] if isinstance(tag, str)),
@@ -42,7 +55,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
         updated=first_date(text("versioncreated")),
         urgent=is_urgent(item.get("urgency")),
         embargoed_until=parse_date(str(item.get("embargoeduntil") or item.get("embargoed") or "")),
-        withdrawn=withdrawn,
+        withdrawn=is_withdrawal(text("pubstatus")),
     )
 
 

@@ -6,14 +6,12 @@ from typing import IO
 
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.exchange.readers import limits
-from newsdesk.exchange.readers.checks import is_urgent, item_result, whole_number
+from newsdesk.exchange.readers.checks import is_urgent, is_withdrawal, item_result, whole_number
 from newsdesk.exchange.readers.dates import UNTIL_FURTHER_NOTICE, first_date, parse_date
 from newsdesk.exchange.readers.markup import element_to_text
 from newsdesk.exchange.readers.results import ReadOptions, Result
 from newsdesk.exchange.readers.streams import size_of
 from newsdesk.exchange.readers.xml_files import Element, elements, find_all, text_at, texts_at
-
-_WITHDRAWN = ("canceled", "cancelled", "withheld")
 
 
 def read_nitf(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
@@ -22,7 +20,7 @@ def read_nitf(content: IO[bytes], options: ReadOptions) -> Iterator[Result]:
         yield item_result(nitf.sourceline, partial(_article, nitf))
         # A document can also cancel an earlier one.
         earlier = text_at(nitf, "head/docdata@management-doc-idref")
-        if earlier and text_at(nitf, "head/docdata@management-idref-status").lower() in _WITHDRAWN:
+        if earlier and is_withdrawal(text_at(nitf, "head/docdata@management-idref-status")):
             yield item_result(nitf.sourceline, partial(IncomingArticle, external_id=earlier, withdrawn=True))
 
 
@@ -43,7 +41,7 @@ def _article(nitf: Element) -> IncomingArticle:
     release = parse_date(text_at(nitf, "head/docdata/date.release@norm"))
     if status == "embargoed":
         release = release or UNTIL_FURTHER_NOTICE
-    elif status in _WITHDRAWN or release == issued:
+    elif is_withdrawal(status) or release == issued:
         release = None
     subjects = (f"head/tobject/tobject.subject@tobject.subject.{level}" for level in ("type", "matter", "detail"))
     return IncomingArticle(
@@ -57,7 +55,7 @@ def _article(nitf: Element) -> IncomingArticle:
             "head/docdata/doc.copyright@holder",
             "head/docdata/doc-id@regsrc",
             "head/docdata/del-list/from-src@src-name",
-        )[: limits.NAME_CHARACTERS],
+        ),
         published=issued
         or first_date(text_at(nitf, "head/pubdata@date.publication"), text_at(nitf, "//story.date@norm")),
         hints=tuple(tag for path in (*subjects, "head/docdata/key-list/keyword@key") for tag in texts_at(nitf, path)),
@@ -65,7 +63,7 @@ def _article(nitf: Element) -> IncomingArticle:
         updated=issued,
         urgent=is_urgent(text_at(nitf, "head/docdata/urgency@ed-urg")),
         embargoed_until=release,
-        withdrawn=status in _WITHDRAWN,
+        withdrawn=is_withdrawal(status),
     )
 
 

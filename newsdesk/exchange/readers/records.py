@@ -10,15 +10,18 @@ from typing import Any
 
 from newsdesk.articles.incoming import CategoryPath, IncomingArticle
 from newsdesk.exchange.readers.checks import checked, whole_number
-from newsdesk.exchange.readers.dates import AmbiguousDate, parse_date, shows_day_first
+from newsdesk.exchange.readers.dates import AmbiguousDate, could_be_either, needs_asking, parse_date, shows_day_first
 from newsdesk.exchange.readers.fields import LIST_FIELDS, fields_for
+from newsdesk.exchange.readers.markup import html_to_text
 from newsdesk.exchange.readers.results import AmbiguousDates, BadRow, BadValue, Result, Row, quoted
+from newsdesk.taxonomy.matching import levels_of
 
 KINDS = ("news", "report", "event")
 STATUSES = ("waiting", "reviewed", "auto_filed", "rejected", "withdrawn")
 _DATE_FIELDS = ("published", "updated", "embargoed_until")
-_NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "null", "nan", "nat", "\\n", "0000-00-00 00:00:00"})
-_LEVELS = re.compile(r"->|[>›»→]")
+_NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "null", "nan", "\\n", "0000-00-00 00:00:00"})
+# What pandas writes for no date, and people for no embargo.
+_NO_DATE = frozenset({"nat", "no", "none", "false", "0"})
 # A backslash keeps a separator in a name, as our own exports write it.
 _LIST_SEPARATORS = re.compile(r"(?<!\\)[;|\n]")
 
@@ -55,13 +58,6 @@ class Record:
         return BadRow(self.line, reason, tuple(zip(self.headings, cells, strict=False)))
 
 
-def article_from_record(record: Mapping[str, Any], *, day_first: bool | None = None) -> IncomingArticle:
-    """The article that a JSON object describes. Raises `BadValue`, with a sentence for the sender."""
-    if not isinstance(record, Mapping):
-        raise BadValue("An article must be a JSON object with a title or a body.")
-    return _article(Record.of(0, record).by_field(), day_first)
-
-
 def read_records(from_start: Callable[[], Iterator[Record | Result]], day_first: bool | None) -> Iterator[Result]:
     """Articles from a file's records. Only a date such as 01/02/2026 costs another pass, to learn the order."""
     done = 0
@@ -71,21 +67,27 @@ def read_records(from_start: Callable[[], Iterator[Record | Result]], day_first:
             yield _result(record, day_first)
             done += 1
         return
-    except AmbiguousDate as date:
-        question = AmbiguousDates(record.line, date.text)
-    del records
-    orders = {order for other in from_start() if isinstance(other, Record) for order in _date_orders(other)}
-    if len(orders) != 1:
-        raise question
-    day_first = orders.pop()
+    except AmbiguousDate:
+        del records
+    day_first = _starts_with_the_day(from_start())
     for record in islice(from_start(), done, None):
         yield _result(record, day_first)
 
 
-def _date_orders(record: Record) -> Iterator[bool]:
-    for field, value in zip(record.fields, record.values, strict=False):
-        if field in _DATE_FIELDS and isinstance(value, str) and (order := shows_day_first(value)) is not None:
-            yield order
+def _starts_with_the_day(records: Iterator[Record | Result]) -> bool:
+    """What the file's dates prove about their order. Raises `AmbiguousDates` if that leaves one in doubt."""
+    orders: set[bool | None] = set()
+    question = None
+    for record in (record for record in records if isinstance(record, Record)):
+        for field, value in zip(record.fields, record.values, strict=False):
+            if field in _DATE_FIELDS and isinstance(value, str):
+                date = " ".join(value.split())
+                orders.add(shows_day_first(date))
+                question = question or (AmbiguousDates(record.line, date) if needs_asking(date) else None)
+    proven = orders - {None}
+    if question and len(proven) != 1:
+        raise question
+    return proven != {False}
 
 
 def _result(record: Record | Result, day_first: bool | None) -> Result:
@@ -108,12 +110,14 @@ def _article(values: Mapping[str, Any], day_first: bool | None) -> IncomingArtic
         return "" if value.casefold() in _NO_VALUE else value
 
     def date(field: str) -> datetime | None:
-        return parse_date(detail(field), day_first) if field in values else None
+        if values.get(field, False) is False or (written := detail(field)).casefold() in _NO_DATE:
+            return None
+        if day_first is None and could_be_either(" ".join(written.split())):
+            raise AmbiguousDate(written)
+        return parse_date(written, day_first)
 
     body = text("body")
     if not body.strip() and "body_html" in values:
-        from newsdesk.exchange.readers.markup import html_to_text
-
         body = html_to_text(text("body_html"))
     kind = detail("kind").casefold() or "news"
     if kind not in KINDS:
@@ -152,15 +156,14 @@ def _categories(names: Sequence[Any], parent: str, subcategory: str) -> tuple[Ca
         paths = [(*(paths[0] if paths else ()), *child) for child in children]
     for path in paths:
         if len(path) > 2:
-            raise BadValue(f"The category {quoted(' > '.join(path))} has more than two levels.")
+            advice = " Put “;” between categories, not commas." if "," in path[1] else ""
+            raise BadValue(f"The category {quoted(' > '.join(path))} has more than two levels.{advice}")
     return tuple(paths)
 
 
 def _path(name: Any) -> CategoryPath:
     text = _text(name, "categories").strip()
-    if text.casefold() in _NO_VALUE:
-        return ()
-    return tuple(filter(None, map(str.strip, _LEVELS.split(text))))
+    return () if text.casefold() in _NO_VALUE else tuple(levels_of(text))
 
 
 def _as_list(value: Any) -> list[Any]:

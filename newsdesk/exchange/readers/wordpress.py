@@ -23,27 +23,42 @@ _SHORTCODE = re.compile(
     r"\[/?(?:caption|wp_caption|gallery|audio|video|playlist|embed|(?:vc|et_pb)_\w+)\b[^\[\]]*\]|\[\w+ \w+=[^\[\]]*\]"
 )
 
+# WordPress puts this category, in the site's language, on every post that nobody filed.
+_UNFILED = frozenset(
+    {"uncategorized", "uncategorised", "nicht-kategorisiert", "non-classe", "sin-categoria", "senza-categoria"}
+    | {"sem-categoria", "geen-categorie", "okategoriserade", "ikke-kategoriseret", "bez-kategorii", "bez-rubriki"}
+)
+_PRIMARY_CATEGORY = ("_yoast_wpseo_primary_category", "rank_math_primary_category")
+
 
 class _Tree:
     """The site's categories by slug. Those below the second level count as their ancestor on that level."""
 
     def __init__(self) -> None:
         self._entries: dict[str, tuple[str, str]] = {}
+        self._slugs_by_name: dict[str, str] = {}
+        self.slugs_by_id: dict[str, str] = {}
 
     def add(self, element: Element) -> None:
         if slug := text_at(element, "category_nicename"):
             self._entries[slug] = text_at(element, "cat_name"), text_at(element, "category_parent")
         elif text_at(element, "term_taxonomy") == "category":
-            entry = text_at(element, "term_name"), text_at(element, "term_parent")
-            self._entries.setdefault(text_at(element, "term_slug"), entry)
+            slug = text_at(element, "term_slug")
+            self._entries.setdefault(slug, (text_at(element, "term_name"), text_at(element, "term_parent")))
+        else:
+            return
+        self._slugs_by_name.setdefault(self._entries[slug][0], slug)
+        self.slugs_by_id[text_at(element, "term_id")] = slug
 
     def path(self, slug: str, name: str = "") -> CategoryPath:
-        # WordPress puts this one on every post that nobody filed.
-        if (slug or name).lower() == "uncategorized":
+        slug = slug or self._slugs_by_name.get(name, "")
+        if (slug or name).lower() in _UNFILED:
             return ()
         names: list[str] = []
         while slug in self._entries and len(names) < limits.NESTING:
-            own_name, slug = self._entries[slug]
+            own_name, parent = self._entries[slug]
+            # Until version 3.1, WordPress wrote the parent's name where it now writes the slug.
+            slug = parent if parent in self._entries else self._slugs_by_name.get(parent, "")
             names.append(own_name)
         levels = (" ".join(html.unescape(level).split()) for level in reversed(names or [name]))
         return tuple(level[: limits.NAME_CHARACTERS] for level in levels if level)[:2]
@@ -69,7 +84,7 @@ def _read_head(content: IO[bytes]) -> tuple[_Tree, str]:
         if element.tag == "item":
             break
         if element.tag == "title" and element.getparent().tag == "channel":
-            site = html.unescape(element.text or "")[: limits.NAME_CHARACTERS]
+            site = html.unescape(element.text or "")
         tree.add(element)
     return tree, site
 
@@ -82,7 +97,12 @@ def _article(item: Element, tree: _Tree, site: str) -> IncomingArticle | str:
     if text_at(item, "post_password"):
         return "protected post"
     terms = [(term.get("domain", "category"), term) for term in find_all(item, "category")]
-    paths = [tree.path(term.get("nicename", ""), term.text or "") for domain, term in terms if domain == "category"]
+    ticked = [term for domain, term in terms if domain == "category"]
+    # Old versions list each category twice, and only the one with a slug tells namesakes apart.
+    ticked = [term for term in ticked if term.get("nicename")] or ticked
+    primary = _primary_slug(item, tree)
+    ticked.sort(key=lambda term: term.get("nicename") != primary)
+    paths = [tree.path(term.get("nicename", ""), term.text or "") for term in ticked]
     # Editors tick a parent along with its child, which implies it.
     implied = {path[:1] for path in paths if len(path) == 2}
     return IncomingArticle(
@@ -96,6 +116,14 @@ def _article(item: Element, tree: _Tree, site: str) -> IncomingArticle | str:
         hints=tuple(html.unescape(term.text or "") for domain, term in terms if domain in ("post_tag", "tag")),
         updated=_gmt(item, "post_modified_gmt"),
     )
+
+
+def _primary_slug(item: Element, tree: _Tree) -> str:
+    """WordPress lists a post's categories by name. The common SEO plugins record which comes first."""
+    for meta in find_all(item, "postmeta"):
+        if text_at(meta, "meta_key") in _PRIMARY_CATEGORY and (term_id := text_at(meta, "meta_value")):
+            return tree.slugs_by_id.get(term_id, "")
+    return ""
 
 
 def _gmt(item: Element, name: str) -> datetime | None:

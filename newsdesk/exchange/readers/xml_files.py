@@ -38,7 +38,7 @@ def elements(content: IO[bytes], *names: str) -> Iterator[Element]:
     except etree.XMLSyntaxError as error:
         if "depth" in error.msg:
             raise UnreadableFile(f"The XML is nested over {limits.NESTING} levels deep, which is the limit.") from None
-        raise UnreadableFile(f"The XML is damaged or cut short: {error.msg}.") from None
+        raise UnreadableFile(_explained(parser, error)) from None
 
 
 def find(element: Element, path: str) -> Element | None:
@@ -60,6 +60,16 @@ def texts_at(element: Element, path: str) -> list[str]:
     path, _, attribute = path.partition("@")
     found = (node.get(attribute, "") if attribute else "".join(node.itertext()) for node in find_all(element, path))
     return [text.strip() for text in found if text.strip()]
+
+
+def _explained(parser: etree.XMLPullParser, error: etree.XMLSyntaxError) -> str:
+    first = next(iter(parser.feed_error_log.filter_from_fatals()), None)
+    if first is None:
+        return f"The XML is damaged or cut short: {error.msg}."
+    where = f"line {first.line}, character {first.column}"
+    if "entity" in first.message.lower():
+        return f"The XML has an “&” at {where} that it does not allow. Write it as “&amp;”."
+    return f"The XML is damaged or cut short at {where}: {first.message.strip().rstrip('.')}."
 
 
 def _blocks(content: IO[bytes]) -> Iterator[bytes]:

@@ -2,9 +2,13 @@ import json
 
 import pytest
 
-from newsdesk.exchange.readers import BadRow, BadValue, Row, Skipped, UnreadableFile
-from newsdesk.exchange.readers.records import article_from_record
+from newsdesk.exchange.readers import BadRow, Row, Skipped, UnreadableFile
 from tests.exchange.readers.samples import JSON_FEED, NINJS, RECORD, articles, results
+
+
+def article_from_record(record):
+    (article,) = articles(json.dumps(record))
+    return article
 
 
 def test_plain_text_keeps_its_angle_brackets_and_declared_html_is_converted():
@@ -21,14 +25,15 @@ def test_plain_text_keeps_its_angle_brackets_and_declared_html_is_converted():
         ({"title": "\ud800"}, "not text"),
         ({"title": "a", "kind": "poem"}, "“poem”"),
         ({"title": "a", "categories": ["a > b > c"]}, "two levels"),
+        ({"title": "a", "categories": "a > b, c > d"}, "not commas"),
         ({"title": "a", "embargoed_until": "later"}, "not a date"),
         ({"title": "a" * 2001}, "2,000 characters"),
         ("a", "JSON object"),
     ],
 )
 def test_a_bad_record_says_why(record, cause):
-    with pytest.raises(BadValue, match=cause):
-        article_from_record(record)
+    (bad,) = results(json.dumps([record]))
+    assert cause in bad.reason
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -64,3 +69,31 @@ def test_json_feed():
     (article,) = articles(json.dumps(JSON_FEED), base_url="https://grid.example/feed")
     assert (article.external_id, article.title, article.body) == ("7", "Dam <b>", "One.")
     assert (article.url, article.source, article.hints) == ("https://grid.example/dam", "Grid Daily", ("hydro",))
+
+
+def test_objects_may_follow_each_other_as_jq_writes_them():
+    content = "\n".join(json.dumps(value, indent=2) for value in ({"title": "A"}, [{"title": "B"}], {"title": "C"}))
+    assert [article.title for article in articles(content)] == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize("about", [{"guid": "u", "type": "text", "headline": "A"}, {"uri": "u", "title": "A"}])
+def test_the_subjects_of_sparse_ninjs_never_become_labels(about):
+    article = article_from_record(
+        about | {"body_text": "B", "subject": [{"name": "oil"}], "copyrightholder": "c" * 300}
+    )
+    assert (article.external_id, article.categories, article.hints) == ("u", (), ("oil",))
+
+
+def test_a_record_with_a_uri_keeps_its_text_and_labels():
+    article = article_from_record({"uri": "u", "headline": "A", "content": "B", "category": "Oil"})
+    assert (article.body, article.categories) == ("B", (("Oil",),))
+
+
+@pytest.mark.parametrize("nothing", [False, "no", "FALSE", "NaT", None])
+def test_no_embargo_may_be_spelled_out(nothing):
+    assert article_from_record({"title": "A", "embargoed": nothing}).embargoed_until is None
+
+
+def test_a_name_that_looks_like_a_path_or_a_blank_is_kept():
+    article = article_from_record({"title": "A", "categories": ["People > Age >65", "Nat"]})
+    assert article.categories == (("People", "Age >65"), ("Nat",))

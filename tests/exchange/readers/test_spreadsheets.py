@@ -35,6 +35,9 @@ AS_PEOPLE_SAVE_THEM = {
     "joined files": saved([*ROWS[:2], ROWS[0], ROWS[2]]),
     "day first": CSV.replace("2026-03-01", "01/03/2026").replace("2026-03-25", "25/03/2026"),
     "month first": CSV.replace("2026-03-01", "3/1/26").replace("2026-03-25", "3/25/26"),
+    "dots": CSV.replace("2026-03-01", "01.03.2026").replace("2026-03-25", "25.03.2026"),
+    "dots, month first": CSV.replace("2026-03-01", "03.01.2026").replace("2026-03-25", "03.25.2026"),
+    "dots that prove nothing": CSV.replace("2026-03-01", "1.3.2026"),
     "ids as decimals": CSV.replace("\n2,", "\n2.0,"),
     "xlsx": xlsx(
         [ROWS[0], *([int(r[0]), r[1], r[2], datetime.fromisoformat(r[3]), r[4]] for r in ROWS[1:])], at=(2, 1)

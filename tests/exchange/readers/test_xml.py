@@ -95,3 +95,42 @@ def test_wordpress_debris_is_dropped():
 def test_other_xml_is_refused_by_name(content, cause):
     with pytest.raises(UnreadableFile, match=cause):
         results(content)
+
+
+@pytest.mark.parametrize(
+    "note",
+    ['<media:description type="plain">A caption</media:description>', "<itunes:summary>A caption</itunes:summary>"],
+)
+def test_a_caption_stands_in_for_a_story_and_never_replaces_one(note):
+    spaces = 'xmlns:media="http://search.yahoo.com/mrss/" xmlns:itunes="http://www.itunes.com/dtds/podcast-1.0.dtd"'
+    items = f"<item {spaces}><description>Story</description>{note}</item><item {spaces}>{note}</item>"
+    assert [article.body for article in articles(rss(items))] == ["Story", "A caption"]
+
+
+def test_plain_text_in_the_place_of_html_keeps_its_paragraphs_and_symbols():
+    (article,) = articles(rss("<item><description>Acme &lt;CSN&gt;\nrose &amp;amp; fell.\n\nTwo.</description></item>"))
+    assert article.body == "Acme <CSN> rose & fell.\n\nTwo."
+
+
+def test_a_servers_warning_ahead_of_a_feed_is_passed_over():
+    content = rss("<item><title>A</title></item>", '<br />\n<b>Warning</b>: no cache<br />\n<?xml version="1.0"?>')
+    assert articles(content)[0].title == "A"
+
+
+@pytest.mark.parametrize("title", ["A & B", "A&nbsp;B"])
+def test_an_ampersand_that_breaks_an_archive_is_named_with_its_line(title):
+    with pytest.raises(UnreadableFile, match="“&” at line 3"):
+        results(wordpress(post(title)))
+
+
+def test_old_wordpress_names_parents_and_lists_categories_twice():
+    content = wordpress(post("A", ["oil"], more="<category><![CDATA[Oil &amp; gas]]></category>"))
+    content = content.replace("<wp:category_parent>energy", "<wp:category_parent>Energy")
+    assert articles(content)[0].categories == (("Energy", "Oil & gas"),)
+
+
+def test_a_wordpress_primary_category_comes_first():
+    meta = "<wp:meta_key>_yoast_wpseo_primary_category</wp:meta_key><wp:meta_value>7</wp:meta_value>"
+    content = wordpress(post("A", ["arts", "non-classe", "oil"], more=f"<wp:postmeta>{meta}</wp:postmeta>"))
+    content = content.replace("<wp:category_nicename>oil", "<wp:term_id>7</wp:term_id><wp:category_nicename>oil")
+    assert articles(content)[0].categories == (("Energy", "Oil & gas"), ("Arts",))
