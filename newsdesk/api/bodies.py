@@ -7,7 +7,7 @@ from ninja.errors import HttpError
 
 from newsdesk.api.schemas import ArticleIn
 from newsdesk.exchange import news
-from newsdesk.exchange.readers import AmbiguousDates, BadRow, ReadOptions, Row, Skipped, UnreadableFile
+from newsdesk.exchange.readers import AmbiguousDates, BadRow, ReadOptions, Row, Skipped, TooMuch, UnreadableFile
 from newsdesk.exchange.readers.limits import MB
 
 ERRORS_LISTED = 100
@@ -38,7 +38,7 @@ def posted_articles(request: HttpRequest, day_first: bool | None = None) -> list
     except AmbiguousDates as problem:
         raise HttpError(422, f"{problem} Write it as YYYY-MM-DD.") from problem
     except UnreadableFile as problem:
-        raise HttpError(413 if isinstance(problem, news.TooMuch) else 400, str(problem)) from problem
+        raise HttpError(413 if isinstance(problem, TooMuch) else 400, str(problem)) from problem
     if bad := [result for result in results if isinstance(result, BadRow)]:
         raise BadArticles(bad)
     return [result for result in results if not isinstance(result, BadRow)]

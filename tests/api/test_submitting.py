@@ -100,5 +100,5 @@ def test_a_batch_may_be_larger_than_a_form_but_has_its_limits(api, monkeypatch, 
     long = json.dumps([{"body": "x" * 1000}])
     for body in (long, gzip.compress(long.encode()), [{"title": "x"}] * 3):
         answer = api.post("articles", body)
-        assert (answer.status_code, "which is the limit" in answer.text) == (413, True)
+        assert (answer.status_code, "the limit" in answer.text) == (413, True)
     assert api.post("group", [FERRY]).status_code == 413

@@ -9,6 +9,7 @@ from newsdesk.exchange.readers.results import (
     Result,
     Row,
     Skipped,
+    TooMuch,
     UnreadableFile,
 )
 
@@ -21,6 +22,7 @@ __all__ = [
     "Result",
     "Row",
     "Skipped",
+    "TooMuch",
     "UnreadableFile",
     "declared_categories",
     "outline",

@@ -1,6 +1,5 @@
 """Recognises a file's format by its content, and hands it to that format's reader."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import IO
 from newsdesk.articles.incoming import CategoryPath
 from newsdesk.exchange.readers.results import ReadOptions, Result, UnreadableFile, quoted
 from newsdesk.exchange.readers.spreadsheets import Column, spreadsheet_columns
-from newsdesk.exchange.readers.streams import head_of, unpacked
+from newsdesk.exchange.readers.streams import head_of, opening_text, unpacked
 from newsdesk.exchange.readers.tables import is_workbook
 
 
@@ -74,12 +73,12 @@ def declared_categories(stream: IO[bytes]) -> tuple[CategoryPath, ...]:
 
 
 def _recognise(content: IO[bytes]) -> Format:
-    head = head_of(content, 65_536)
+    head = head_of(content, 8)
     if is_workbook(head):
         return SPREADSHEET
     if head.startswith(b"%PDF"):
         raise UnreadableFile("The file is a PDF, which Newsdesk does not read.")
-    text = head.decode(json.detect_encoding(head), errors="replace").lstrip("\ufeff \t\r\n")
+    text = opening_text(content)
     if re.match(r'\{|\[\s*([\[\]{"\d]|$)', text):
         return JSON
     if text.startswith("<"):

@@ -1,6 +1,6 @@
 """How much a file may hold. docs/formats.md states the same figures."""
 
-from newsdesk.exchange.readers.results import UnreadableFile
+from newsdesk.exchange.readers.results import TooMuch
 
 MB = 1024 * 1024
 
@@ -36,9 +36,9 @@ HINTS = 50
 
 def check_size(size: int, limit: int, what: str) -> None:
     if size > limit:
-        raise UnreadableFile(f"The file is over {limit // MB:,} MB, the limit for {what}. Split it into smaller files.")
+        raise TooMuch(f"The file is over {limit // MB:,} MB, the limit for {what}. Split it into smaller files.")
 
 
 def check_compression(packed: int, unpacked: int) -> None:
     if unpacked > max(ALWAYS_UNPACKED_BYTES, packed * COMPRESSION_RATIO):
-        raise UnreadableFile(f"The file unpacks to more than {COMPRESSION_RATIO} times its size, which is the limit.")
+        raise TooMuch(f"The file unpacks to more than {COMPRESSION_RATIO} times its size, which is the limit.")

@@ -50,6 +50,10 @@ class UnreadableFile(Refusal):
     """The file as a whole cannot be read. The message is a sentence for the person who brought it."""
 
 
+class TooMuch(UnreadableFile):
+    """It is past a limit of size."""
+
+
 class AmbiguousDates(UnreadableFile):
     """Nothing in the file tells whether its dates start with the day or the month."""
 

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -29,9 +30,16 @@ def head_of(stream: IO[bytes], size: int) -> bytes:
     return head
 
 
+def opening_text(stream: IO[bytes]) -> str:
+    """The start of the content, decoded just well enough to tell JSON and XML from other text."""
+    head = head_of(stream, 65_536)
+    return head.decode(json.detect_encoding(head), errors="replace").lstrip("\ufeff \t\r\n")
+
+
 @contextmanager
-def unpacked(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+def unpacked(stream: IO[bytes], limit: int | None = None, what: str = "one file") -> Iterator[IO[bytes]]:
     """The file's content as a seekable stream, out of its gzip wrapping if it has one."""
+    limit = limit or limits.FILE_BYTES
     with ExitStack() as stack:
         if not stream.seekable():
             copy = stack.enter_context(TemporaryFile())
@@ -39,19 +47,19 @@ def unpacked(stream: IO[bytes]) -> Iterator[IO[bytes]]:
             stream = copy
         if head_of(stream, 2) == b"\x1f\x8b":
             content = stack.enter_context(TemporaryFile())
-            _gunzip(stream, content)
+            _gunzip(stream, content, limit, what)
             stream = content
-        limits.check_size(size_of(stream), limits.FILE_BYTES, "one file")
+        limits.check_size(size_of(stream), limit, what)
         yield stream
 
 
-def _gunzip(packed: IO[bytes], content: IO[bytes]) -> None:
+def _gunzip(packed: IO[bytes], content: IO[bytes], limit: int, what: str) -> None:
     try:
         with gzip.GzipFile(fileobj=packed, mode="rb") as archive:
             while block := archive.read(limits.MB):
                 content.write(block)
                 limits.check_compression(packed.tell(), content.tell())
-                limits.check_size(content.tell(), limits.FILE_BYTES, "one file")
+                limits.check_size(content.tell(), limit, what)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise UnreadableFile("The gzip file is damaged or cut short.") from None
 

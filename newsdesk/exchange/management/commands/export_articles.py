@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.utils import timezone
 
 from newsdesk.articles.models import Article
 from newsdesk.core.commands import DeskCommand
@@ -23,5 +22,5 @@ class Command(DeskCommand):
             raise Refusal("A workbook cannot be shown here. Add “> articles.xlsx” to save it.")
         articles = Article.objects.filter(desk=desk)
         self.write_file(export(desk, articles, format, embargoed=include_embargoed))
-        if not include_embargoed and (held := articles.filter(embargoed_until__gt=timezone.now()).count()):
+        if not include_embargoed and (held := articles.embargoed().count()):
             self.say(f"Left out {counted(held, 'article')} under embargo; --include-embargoed exports them too.")
