@@ -1,5 +1,6 @@
 """What an archive's categories and statuses mean for a desk."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import lru_cache
@@ -7,8 +8,10 @@ from functools import lru_cache
 from newsdesk.articles.incoming import CategoryPath, IncomingArticle
 from newsdesk.articles.models import Status
 from newsdesk.core.names import fold
-from newsdesk.taxonomy.matching import AmbiguousCategory, find
+from newsdesk.taxonomy.matching import AmbiguousCategory, find, levels_of
 from newsdesk.taxonomy.tree import SEPARATOR, Node, Tree
+
+_UNSPACED_COMMA = re.compile(r",[^\W\d]")
 
 
 def status_wanted(item: IncomingArticle, *, for_review: bool) -> str:
@@ -37,18 +40,19 @@ def _nodes(tree: Tree, path: CategoryPath) -> tuple[Node | None, ...]:
     return (node,) if node else tuple(find(tree, part) for part in _comma_parts(path))
 
 
-def unknown_categories(tree: Tree, uses: Counter[CategoryPath]) -> dict[CategoryPath, int]:
+def unknown_categories(
+    tree: Tree, written: Counter[CategoryPath], exact: Collection[CategoryPath]
+) -> dict[CategoryPath, int]:
     """Those that the tree lacks, each in its first spelling, with the number of articles that name it."""
-    names = {fold(name) for path in uses for name in path}
+    lists = _comma_lists(tree, written, exact)
+    uses: Counter[CategoryPath] = Counter()
+    for path, count in written.items():
+        uses.update(dict.fromkeys(lists.get(path, [path]), count))
     children = {fold(path[1]) for path in uses if len(path) == 2 and not _is_known(tree, path)}
     spellings: dict[str, CategoryPath] = {}
     unknown: Counter[CategoryPath] = Counter()
     for path, count in uses.items():
-        if _is_known(tree, path) or (len(path) == 1 and fold(path[0]) in children):
-            continue
-        # "Energy, Markets" is a list where both are categories; "Arts, culture and media" is one name.
-        parts = _comma_parts(path)
-        if len(parts) == 1 or not all(fold(part[0]) in names or _is_known(tree, part) for part in parts):
+        if not (_is_known(tree, path) or (len(path) == 1 and fold(path[0]) in children)):
             unknown[spellings.setdefault(fold(SEPARATOR.join(path)), path)] += count
     return dict(unknown)
 
@@ -59,10 +63,27 @@ def shadowed_top_levels(uses: Collection[CategoryPath], exact: Collection[Catego
     return [path for path in uses if len(path) == 1 and path in exact and fold(path[0]) in children]
 
 
+def _comma_lists(
+    tree: Tree, written: Collection[CategoryPath], exact: Collection[CategoryPath]
+) -> dict[CategoryPath, list[CategoryPath]]:
+    """The names that are really lists, with their parts. "Arts, culture and media" is one name."""
+    parts_of = {path: [path] if path in exact or _is_known(tree, path) else _comma_parts(path) for path in written}
+    spellings = {tuple(fold(name) for part in parts for name in part) for parts in parts_of.values()}
+    places = Counter(name for spelling in spellings for name in set(spelling))
+    # For each name with a comma: which of its parts also occur in the tree, or elsewhere in the file.
+    recur = {
+        path: [places[fold(part[-1])] > 1 or _is_known(tree, part) for part in parts]
+        for path, parts in parts_of.items()
+        if len(parts) > 1
+    }
+    sure = {path for path in recur if all(recur[path]) or _UNSPACED_COMMA.search(SEPARATOR.join(path))}
+    # In a file that has such lists, one familiar part is enough.
+    return {path: parts_of[path] for path in recur if path in sure or (sure and any(recur[path]))}
+
+
 def _comma_parts(path: CategoryPath) -> list[CategoryPath]:
-    names = path[0].split(",") if len(path) == 1 else []
-    parts: list[CategoryPath] = [(name.strip(),) for name in names if name.strip()]
-    return parts or [path]
+    parts = [tuple(levels_of(part)) for part in SEPARATOR.join(path).split(",")]
+    return [part for part in parts if part] or [path]
 
 
 def _is_known(tree: Tree, path: CategoryPath) -> bool:

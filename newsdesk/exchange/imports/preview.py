@@ -43,13 +43,15 @@ def make_preview(run: Import, file: IO[bytes], on_rows: Callable[[int], None] = 
         "first_bad_rows": [{"line": row.line, "reason": row.reason} for row in found.first_bad_rows],
         "first_articles": [_example(item, run) for item in found.first_articles],
         "categories": list(found.categories.items()),
+        "exact_paths": list(found.exact_paths),
     }
 
 
 def missing_categories(run: Import, tree: Tree) -> list[tuple[str, int]]:
     """The previewed file's categories that the tree lacks now, the most used first."""
-    uses = Counter({tuple(path): count for path, count in (run.preview or {}).get("categories", ())})
-    unknown = Counter(labels.unknown_categories(tree, uses))
+    preview = run.preview or {}
+    uses = Counter({tuple(path): count for path, count in preview.get("categories", ())})
+    unknown = Counter(labels.unknown_categories(tree, uses, set(map(tuple, preview.get("exact_paths", ())))))
     return [(SEPARATOR.join(path), count) for path, count in unknown.most_common() if count or not tree.nodes]
 
 

@@ -82,12 +82,13 @@ def provide_categories(desk: Desk, surveys: Sequence[Survey], *, create: bool, b
     uses: Counter[CategoryPath] = Counter()
     for found in surveys:
         uses.update(found.categories)
-    unknown = labels.unknown_categories(tree, uses)
+    exact = {path for found in surveys for path in found.exact_paths}
+    unknown = labels.unknown_categories(tree, uses, exact)
     if tree.nodes and not create:
         if used := [path for path, count in unknown.items() if count]:
             raise UnknownCategories(used)
         return []
-    shadowed = labels.shadowed_top_levels(uses, set().union(*(found.exact_paths for found in surveys)))
+    shadowed = labels.shadowed_top_levels(uses, exact)
     return [node.key for paths in (shadowed, unknown) if paths for node in add_paths(desk, paths, by)]
 
 

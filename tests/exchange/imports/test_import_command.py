@@ -65,6 +65,26 @@ def test_a_comma_may_be_part_of_a_name(run_import, desk):
     assert filed(desk) == [["Arts, culture and media"], ["Arts"]]
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["grain,wheat"], [["grain", "wheat"]]),
+        (["oil, gas", "gas, oil", "oil, ship"], [["oil", "gas"], ["gas", "oil"], ["oil", "ship"]]),
+        (["Fuels > Oil, Markets", "Markets", "Oil"], [["Fuels > Oil", "Markets"], ["Markets"], ["Fuels > Oil"]]),
+        (["oil,gas", "Crime, law and justice"], [["oil", "gas"], ["Crime, law and justice"]]),
+        (["Arts, crafts", "ARTS, CRAFTS"], [["Arts, crafts"], ["Arts, crafts"]]),
+    ],
+)
+def test_a_list_with_commas_does_not_become_one_category(run_import, desk, cells, expected):
+    run_import("title,category\n" + "".join(f'Story {number},"{cell}"\n' for number, cell in enumerate(cells)))
+    assert filed(desk) == expected
+
+
+def test_our_own_export_never_has_lists_with_commas(run_import, desk):
+    run_import(json.dumps({"key": "k", "title": "A", "categories": ["Oil", "Gas", "Oil, Gas"]}))
+    assert filed(desk) == [["Oil", "Gas", "Oil, Gas"]]
+
+
 @pytest.mark.postgres
 def test_bad_rows_are_reported_and_good_ones_kept(run_import):
     content = "title,date,category\nA,,Fuels > Prices\nB,so\0on,Power > Prices\nC,,Power > Prices\nD,,Prices\n"
