@@ -37,7 +37,7 @@ class ArticleIn(BaseModel):
     published: datetime | None = Field(None, description="Without a zone, it is read in the desk's.")
     updated: datetime | None = Field(None, description="This or `version` tells which of two versions is later.")
     version: int | None = None
-    embargoed_until: datetime | None = None
+    embargoed_until: datetime | None = Field(None, description="Null in a later version ends the embargo early.")
     urgent: bool = False
     categories: list[str] = Field([], description="Shown to the editor as hints. They never train the model.")
     status: Literal["withdrawn"] | None = Field(None, description="With `id` alone, withdraws the article.")

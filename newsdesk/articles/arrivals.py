@@ -22,7 +22,9 @@ class Arrival:
     def is_older_than(self, article: Article) -> bool:
         order = self._order(article)
         # A date of publication is weak evidence: enough to keep a text from being replaced, and for nothing else.
-        return order < 0 or (order == 0 and _compare(self.item.published, article.published) < 0)
+        if order == 0 and not self.item.withdrawn:
+            return _compare(self.item.published, article.published) < 0
+        return order < 0
 
     def _order(self, article: Article) -> int:
         return _compare(self.item.wire_version, article.wire_version) or _compare(self.item.updated, article.updated)

@@ -26,6 +26,8 @@ class IncomingArticle:
     updated: datetime | None = None
     urgent: bool = False
     embargoed_until: datetime | None = None
+    # Whether no embargo here means that there is none. A correction that leaves the field out must not end one.
+    states_embargo: bool = False
     # A withdrawal may be a bare notice: an id and no text.
     withdrawn: bool = False
     # Only our own exports carry these two.

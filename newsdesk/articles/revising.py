@@ -114,7 +114,7 @@ def _details(article: Article, arrival: Arrival, source: Source | None, *, overr
     ):
         details["embargoed_until"] = item.embargoed_until
         details["awaits_release"] = article.awaits_release or item.embargoed_until > timezone.now()
-    elif not item.embargoed_until and article.is_embargoed and arrival.is_newer_than(article):
+    elif item.states_embargo and not item.embargoed_until and article.is_embargoed and arrival.is_newer_than(article):
         # Ending it now, rather than erasing it, lets the release be announced like any other.
         details["embargoed_until"] = timezone.now()
     return details

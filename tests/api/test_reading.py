@@ -113,3 +113,12 @@ def test_categories_come_with_codes_merges_and_feeds(api, categories):
     assert list(listed)[:3] == ["fuels", "oil", "gas"]
     assert (listed["gas"].parent, listed["gas"].merged_into, listed["oil"].merged_into) == ("fuels", None, "gas")
     assert "Fuels &gt; Gas" in api.client.get(listed["oil"].feed).text
+
+
+def test_a_correction_that_does_not_mention_the_embargo_leaves_it_standing(api):
+    story = {"id": "b", "title": "Budget", "body": "Fuel duty rises by 3 cents in the spring."}
+    api.post("articles", [story | {"version": 1, "embargoed_until": "2999-01-01T00:00:00Z"}])
+    api.post("articles", [story | {"version": 2, "title": "Budget raises duty"}])
+    assert api.get("articles").json()["articles"] == []
+    api.post("articles", [story | {"version": 3, "embargoed_until": None}])
+    assert [article["id"] for article in api.get("articles").json()["articles"]] == ["b"]

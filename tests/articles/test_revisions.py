@@ -141,11 +141,16 @@ def test_a_notice_that_overtakes_its_story_still_withdraws_it(deliver, version):
     assert not SuggestionRequest.objects.exists()
 
 
-def test_only_a_later_version_ends_an_embargo_early(deliver):
+def test_a_withdrawal_counts_whatever_date_of_publication_it_gives(deliver):
+    deliver(replace(STORY, published=NOON))
+    assert deliver(replace(NOTICE, published=NOON.replace(hour=0))) == [Outcome.WITHDRAWN]
+
+
+def test_only_a_later_version_that_says_so_ends_an_embargo_early(deliver):
     deliver(replace(STORY, wire_version=1, embargoed_until=timezone.now() + timedelta(days=1)))
-    deliver(STORY, CORRECTED)
+    deliver(replace(STORY, states_embargo=True), replace(CORRECTED, wire_version=2))
     assert Article.objects.get().is_embargoed
-    deliver(replace(CORRECTED, wire_version=2))
+    deliver(replace(CORRECTED, wire_version=3, states_embargo=True))
     assert Article.objects.released().get().awaits_release
 
 

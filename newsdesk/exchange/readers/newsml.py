@@ -52,6 +52,7 @@ def _article(item: Element) -> IncomingArticle | str:
         updated=first_date(text_at(item, "itemMeta/versionCreated")),
         urgent=is_urgent(text_at(item, "contentMeta/urgency")),
         embargoed_until=_embargo(item),
+        states_embargo=True,
         withdrawn=is_withdrawal(_code(item, "pubStatus")),
     )
 

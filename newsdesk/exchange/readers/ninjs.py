@@ -55,6 +55,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
         updated=first_date(text("versioncreated")),
         urgent=is_urgent(item.get("urgency")),
         embargoed_until=parse_date(str(item.get("embargoeduntil") or item.get("embargoed") or "")),
+        states_embargo=True,
         withdrawn=is_withdrawal(text("pubstatus")),
     )
 

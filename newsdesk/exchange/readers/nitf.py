@@ -63,6 +63,7 @@ def _article(nitf: Element) -> IncomingArticle:
         updated=issued,
         urgent=is_urgent(text_at(nitf, "head/docdata/urgency@ed-urg")),
         embargoed_until=release,
+        states_embargo=True,
         withdrawn=is_withdrawal(status),
     )
 

@@ -94,14 +94,16 @@ def _result(record: Record | Result, day_first: bool | None) -> Result:
     if not isinstance(record, Record):
         return record
     try:
-        return Row(record.line, _article(record.by_field(), day_first))
+        return Row(record.line, _article(record, day_first))
     except AmbiguousDate:
         raise
     except BadValue as problem:
         return record.rejected(str(problem))
 
 
-def _article(values: Mapping[str, Any], day_first: bool | None) -> IncomingArticle:
+def _article(record: Record, day_first: bool | None) -> IncomingArticle:
+    values = record.by_field()
+
     def text(field: str) -> str:
         return _text(values[field], field) if field in values else ""
 
@@ -139,6 +141,7 @@ def _article(values: Mapping[str, Any], day_first: bool | None) -> IncomingArtic
             updated=date("updated"),
             urgent=detail("urgent").casefold() in ("true", "yes", "1"),
             embargoed_until=date("embargoed_until"),
+            states_embargo="embargoed_until" in record.fields,
             withdrawn=status == "withdrawn",
             key=detail("key"),
             status=status if status in STATUSES else "",
