@@ -74,6 +74,8 @@ def test_a_mail_server_is_reached_on_its_schemes_usual_port(given):
 
 def newsdesk(*arguments, **variables):
     variables = os.environ | PRODUCTION | {"DJANGO_SETTINGS_MODULE": "newsdesk.settings"} | variables
+    # A browser test may have set this.
+    variables.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
     return subprocess.run([sys.executable, "-m", "newsdesk", *arguments], env=variables, capture_output=True, text=True)
 
 

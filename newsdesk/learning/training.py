@@ -55,6 +55,8 @@ def train_version(desk: Desk, progress: Progress = lambda share, message: None) 
     """The work of a run. The caller holds the lane."""
     started = time.monotonic()
     progress(0, "Reading the decisions")
+    # What a run left behind when it was killed while saving.
+    desk.model_versions.filter(report=None, promoted=None).delete()
     stamp, settings, corpus = fingerprint(desk), settings_of(desk), desk_examples(desk)
     require_examples(corpus)
     live = versions.live_version(desk)

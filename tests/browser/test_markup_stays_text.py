@@ -85,7 +85,8 @@ def is_page(client, address):
     with transaction.atomic():
         answer = client.get(address)
         transaction.set_rollback(True)
-    return answer.status_code == 200 and answer["Content-Type"].startswith("text/html")
+    is_download = "attachment" in answer.get("Content-Disposition", "")
+    return answer.status_code == 200 and answer["Content-Type"].startswith("text/html") and not is_download
 
 
 def test_markup_stays_text_on_every_page(planted, superuser, page_of, client_of):
@@ -104,7 +105,7 @@ def test_markup_stays_text_on_every_page(planted, superuser, page_of, client_of)
         check(address)
 
     page.goto("/try/")
-    page.get_by_role("textbox").last.fill(f"{BEATS['oil']} {MARKUP}")
+    page.get_by_label("Text").fill(f"{BEATS['oil']} {MARKUP}")
     page.get_by_role("button", name="Suggest categories").click()
     expect(page.get_by_role("main")).to_contain_text(f"Oil {MARKUP}")
     check("try it")

@@ -45,11 +45,11 @@ def test_editors_corrections_change_what_the_retrained_model_suggests(desk, cate
 
 
 def test_a_blocked_word_leaves_the_rules(desk, categories, trained):
-    word = Adviser(desk).rules(categories.oil.key)[0].words[0]
+    word = Adviser(desk).version.model.rules(categories.oil.key)[0].words[0]
     plans.set_blocked(desk, word.upper(), True)
 
     assert train_version(desk).version.is_live
-    assert not [rule for rule in Adviser(desk).rules(categories.oil.key) if word in rule.text({})]
+    assert not [rule for rule in Adviser(desk).version.model.rules(categories.oil.key) if word in rule.text({})]
 
 
 def test_with_nothing_to_learn_from_the_run_says_so(desk, work):

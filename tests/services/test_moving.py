@@ -18,7 +18,9 @@ def contents(backup):
 
 def test_an_installation_moves_from_sqlite_to_postgres(postgres, tmp_path):
     embedded = Installation(tmp_path, DJANGO_SUPERUSER_PASSWORD="correct horse")
-    embedded.run("load_demo")
+    waiting = ROOT / "fixtures/demo/waiting.jsonl"
+    embedded.run("import_articles", waiting.with_name("archive.jsonl"), waiting)
+    embedded.run("train")
     embedded.run("createsuperuser", "--noinput", "--username", "chief")
     embedded.run("backup", "first")
 
@@ -30,7 +32,6 @@ def test_an_installation_moves_from_sqlite_to_postgres(postgres, tmp_path):
         before = contents(tmp_path / "first")
         assert contents(tmp_path / "second") == before
         assert all(before[table] for table in ("review_decision", "core_event", "suggesting_modelfile", "core_user"))
-        waiting = ROOT / "fixtures/demo/waiting.jsonl"
         assert moved.run("suggest", waiting) == embedded.run("suggest", waiting)
         moved.start("serve")
         moved.wait_until_ready()

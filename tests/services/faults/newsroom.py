@@ -124,7 +124,8 @@ class Newsroom(Installation):
                 return action(*arguments)
             except requests.RequestException as problem:
                 status = getattr(problem.response, "status_code", None)
-                assert status in (None, 503), problem.response.text
+                if status not in (None, 503):
+                    raise
                 self.setbacks[status] += 1
             if self._stopping.wait(0.3):
                 return None
@@ -134,7 +135,8 @@ class Newsroom(Installation):
         return self.value("""
             SELECT count(*) FROM articles_article a WHERE status = 'waiting' AND NOT EXISTS (
                 SELECT 1 FROM suggesting_suggestionset s WHERE article_id = a.id AND is_current AND (
-                    a.title LIKE 'Poison%' OR EXISTS (SELECT 1 FROM suggesting_suggestion WHERE suggestion_set_id = s.id)))
+                    a.title LIKE 'Poison%'
+                    OR EXISTS (SELECT 1 FROM suggesting_suggestion WHERE suggestion_set_id = s.id)))
         """)
 
     def _check_records(self):

@@ -28,6 +28,8 @@ class Switches(AppConfig):
         classifier.train = halting_after(classifier.train, "training")
         classifier.Model.suggest = choking(classifier.Model.suggest)
         Celery.send_task = repeating(Celery.send_task)
+        # Other tests keep every core busy, and would starve a trainer that gives way to them.
+        os.nice = int
 
 
 def halting_after(step, name):
