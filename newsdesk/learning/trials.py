@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -13,10 +14,11 @@ from classifier.inputs import Progress
 from newsdesk.core.models import Desk
 from newsdesk.learning.comparison import Comparison, Result
 from newsdesk.learning.examples import DeskCorpus
+from newsdesk.learning.models import Report
 from newsdesk.review.models import Decision, Method
 from newsdesk.suggesting.advice import overrides_for
 from newsdesk.suggesting.versions import LoadedVersion
-from newsdesk.taxonomy.tree import Tree
+from newsdesk.taxonomy.tree import Tree, tree_of
 
 MIN_HELD_OUT = 50
 MAX_HELD_OUT = 2000
@@ -58,6 +60,12 @@ def on_held_out(
     stand_in = classifier.train(rest, corpus.categories, settings, progress)
     truth = [example.categories for example in tested]
     by_live, by_candidate = (_suggested(model, tested, tree) for model in (live.model, stand_in))
+    last_seen = Report.objects.get(pk=live.version_id).last_decision_id
+    older = {
+        example.group
+        for example, origin in zip(corpus.examples, corpus.origins, strict=True)
+        if origin.decision_id <= last_seen
+    }
     pulls = zip(_pulls(truth, by_live, settings.beta), _pulls(truth, by_candidate, settings.beta), strict=True)
     return Comparison(
         live.number,
@@ -65,20 +73,37 @@ def on_held_out(
         _result(score(truth, by_live), settings.beta),
         _result(score(truth, by_candidate), settings.beta),
         margin=NORMAL_95 * math.hypot(*(theirs - ours for theirs, ours in pulls)),
+        on_older=_by_estimates(live, stand_in, rest, older, tree) if older else None,
     )
 
 
 def by_cross_validation(live: LoadedVersion, candidate: "classifier.Model", corpus: DeskCorpus) -> Comparison:
+    tree = tree_of(Desk.objects.get(model_versions=live.version_id))
+    return _by_estimates(live, candidate, corpus.examples, {example.group for example in corpus.examples}, tree)
+
+
+def _by_estimates(
+    live: LoadedVersion, candidate: "classifier.Model", examples: Sequence[Example], groups: Set[str | None], tree: Tree
+) -> Comparison:
+    """The live model's estimate, against the candidate's on those of its examples that are in these groups.
+
+    Only categories that both have learned count, or retiring an easy one would make every later version look worse.
+    """
     assert candidate.out_of_fold, "the candidate was just trained"
-    beta, truth = candidate.settings.beta, [example.categories for example in corpus.examples]
-    error = math.hypot(*_pulls(truth, _known(candidate.out_of_fold.suggested_keys(), corpus.examples), beta))
+    beta, estimate = candidate.settings.beta, live.model.estimate
+    today = {key: node.key for key in estimate.categories if (node := tree.resolve(key)) and node.is_active}
+    shared = set(today.values())
+    rows = [row for row, example in enumerate(examples) if example.group in groups]
+    out_of_fold = _known(candidate.out_of_fold.suggested_keys(), examples)
+    truth, suggested = [examples[row].categories & shared for row in rows], [out_of_fold[row] & shared for row in rows]
+    error = math.hypot(*_pulls(truth, suggested, beta))
     # The live model's estimate is as noisy as the candidate's would be on that many examples.
-    live_error = error * math.sqrt(len(truth) / max(1, live.model.estimate.articles))
+    live_error = error * math.sqrt(len(truth) / max(1, estimate.articles))
     return Comparison(
         live.number,
         0,
-        _result(live.model.estimate, beta),
-        _result(candidate.estimate, beta),
+        _result(replace(estimate, categories={key: estimate.categories[key] for key in today}), beta),
+        _result(score(truth, suggested), beta),
         margin=NORMAL_95 * math.hypot(error, live_error),
     )
 

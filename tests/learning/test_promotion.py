@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -15,6 +16,7 @@ from newsdesk.suggesting.models import ModelFile
 from newsdesk.taxonomy.tree import tree_of
 from tests.learning.archives import file_about, file_beats, receive_about, suggested_for
 from tests.stories import BEATS
+from tests.tree_changes import change
 
 
 def live_number(desk):
@@ -54,8 +56,38 @@ def test_a_careless_bulk_filing_does_not_go_live(desk, categories, trained):
 
     assert (report.compared.held_out, report.compared.clearly_worse, live_number(desk)) == (50, True, 1)
     assert report.outcome.startswith("Version 2 did not go live, because it is clearly worse than version 1")
-    assert [alert.text for alert in alerts_for(desk)] == [report.outcome]
+    [alert] = alerts_for(desk)
+    assert alert.text == f"Version 2 did not go live, because it is clearly worse. {report.compared.sentence}"
     assert suggested_for(desk, BEATS["oil"]) == ["Oil"]
+
+
+def test_an_import_whose_labels_are_mixed_up_does_not_go_live(desk, categories, trained, admin, client_of):
+    beats, chance = list(BEATS), random.Random(0)
+    for _ in range(120):
+        file_about(desk, BEATS[chance.choice(beats)], [getattr(categories, chance.choice(beats))], 1, Method.IMPORTED)
+
+    compared = train_version(desk).compared
+
+    assert (compared.difference > -compared.margin, compared.has_lost_ground, live_number(desk)) == (True, True, 1)
+    assert "Score on older articles" in client_of(admin).get("/manage/models/").text
+
+
+def test_a_desk_that_changes_its_habits_gets_a_version_that_follows(desk, categories, trained):
+    file_about(desk, BEATS["gas"], [categories.oil], 100)
+
+    compared = train_version(desk).compared
+
+    assert (compared.on_older.clearly_worse, compared.clearly_better, live_number(desk)) == (True, True, 2)
+
+
+def test_retiring_the_easiest_category_does_not_hold_back_the_next_version(desk, categories):
+    file_about(desk, BEATS["markets"], [categories.markets], 200)
+    for category in categories.oil, categories.gas, categories.wind:
+        file_about(desk, BEATS["oil"], [category], 20)
+    train_version(desk)
+    change(desk, "retire", categories.markets)
+
+    assert train_version(desk).version.is_live
 
 
 def test_with_few_new_articles_cross_validated_scores_are_compared(desk, categories, trained):
@@ -112,6 +144,9 @@ def test_a_rollback_pauses_automatic_promotion_until_it_is_resumed(desk, trained
     assert "a rollback has paused automatic promotion" in train_version(desk).outcome
     assert live_number(desk) == 1
     client_of(admin).post("/manage/models/resume/")
+    assert [alert.text for alert in alerts_for(desk)] == [
+        "Version 3 is not live, and waits for an admin to promote it."
+    ]
     assert train_version(desk).version.is_live
 
 
@@ -134,6 +169,16 @@ def test_admins_are_told_of_damage_and_the_next_run_mends_it(desk, trained, admi
     assert client_of(admin).post(f"/manage/models/{damaged.pk}/live/").status_code == 422
     assert train_version(desk).version.is_live
     assert alerts_for(desk) == []
+
+
+def test_admins_are_told_when_the_version_that_they_rolled_back_to_is_damaged(desk, trained, admin):
+    train_version(desk)
+    promotion.put_live(trained, admin)
+    ModelFile.objects.filter(pk=trained.pk).update(categories=b"debris")
+    versions._load.cache_clear()
+
+    assert suggested_for(desk, BEATS["oil"]) == ["Oil"]
+    assert alerts_for(desk)[0].text.startswith("Version 1 is damaged, and version 2 serves in its place.")
 
 
 def test_pruning_keeps_history_and_something_to_roll_back_to(desk, categories, trained, editor, admin, client_of, work):
