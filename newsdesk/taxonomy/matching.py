@@ -10,7 +10,7 @@ from newsdesk.core.names import fold
 from newsdesk.taxonomy.tree import SEPARATOR, Node, Tree
 
 # In "Age >65" it is part of the name.
-_LEVELS = re.compile(r"->|(?<! )>|>(?!\d)|[›»→]")
+_LEVELS = re.compile(r"[-=]>|(?<! )>|>(?!\d)|[›»→]")
 
 
 class AmbiguousCategory(Refusal):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from newsdesk.core.errors import Refusal
 from newsdesk.core.names import fold
-from newsdesk.exchange.readers.tables import TableRow
 
 _THING = r"(?:categor(?:y|ies)|topics?|sections?|subjects?|themes?|tags?|terms?|beats?|desks?|groups?"
 _THING += r"|kategorien?|ressorts?|rubrik(?:en)?|thema|themen|catégories?|rubriques?|categor[ií]as?|categorie[eë]n)"
@@ -27,7 +26,6 @@ _PATTERNS = {
 }
 _WITH_LANGUAGE = re.compile(r"(name|label|definition|description)(?: ?\(|[_@])(?!id$)([a-z]{2}(?:-\w+)?)\)?", re.I)
 _TITLE = re.compile(r"\b(categories|taxonomy|kategorien|catégories)\b|\b(category|topic|section) (list|tree)\b")
-_URI = re.compile(r"<\S+:\S+>|https?://\S+|urn:\S+")
 
 
 @dataclass
@@ -47,11 +45,21 @@ class Columns:
     # How a table without headings was read, to tell the person who brought it.
     guess: str = ""
 
+    def unread(self, headings: Sequence[str]) -> list[str]:
+        """The headings of a person's own columns that nothing is taken from."""
+        if self.format != Columns.format:
+            return []
+        read = {*self.single.values(), *self.names.values(), *self.descriptions.values(), *self.levels}
+        return [heading for index, heading in enumerate(headings) if heading and index not in read]
+
 
 def is_title(text: str) -> bool:
     """Whether a list's first line names the list, not a category."""
-    words = _words(text)
-    return bool(_TITLE.search(words)) or _meaning(words) in ("name", "parent")
+    return bool(_TITLE.search(_words(text))) or heads_names(text)
+
+
+def heads_names(heading: str) -> bool:
+    return _meaning(_words(heading)) in ("name", "parent")
 
 
 def columns_from(headings: Sequence[str]) -> Columns | None:
@@ -83,25 +91,6 @@ def columns_from(headings: Sequence[str]) -> Columns | None:
     if known >= 2 and "body" in map(_words, headings):
         raise Refusal("The file holds articles, not categories. Import it as an archive, which can build the tree.")
     return columns if known >= 2 and (columns.names or columns.levels or "code" in columns.single) else None
-
-
-def guessed_columns(rows: Sequence[TableRow]) -> Columns:
-    """The columns of a table without headings."""
-    used = sorted({index for row in rows for index, cell in enumerate(row.cells) if cell})
-    first, second = ([row.cells[index] if index < len(row.cells) else "" for row in rows] for index in (used * 2)[:2])
-    is_unique = all(first) and len(set(first)) == len(first)
-    if all(map(_URI.fullmatch, first)):
-        return Columns({"uri": 0, "code": 2}, {"": 1}, format="Annif subjects")
-    if is_unique and len(used) == 3 and set(second) - {""} <= set(first):
-        return Columns({"code": used[0], "parent": used[1]}, {"": used[2]}, guess="code, parent, name")
-    if is_unique and len(used) == 2 and all(re.fullmatch(r"\S*\d\S*", cell) for cell in first):
-        return Columns({"code": used[0]}, {"": used[1]}, guess="code, name")
-    if is_unique and len(used) > 2:
-        raise Refusal(
-            "It is not clear what the columns hold. Add a row of headings, such as “Code, Parent, Name”, "
-            "“Category, Subcategory” or “Level 1, Level 2, Level 3”."
-        )
-    return Columns(levels=used, guess="parent, subcategory" + ", deeper levels" * (len(used) > 2))
 
 
 def _words(heading: str) -> str:

@@ -13,6 +13,8 @@ from newsdesk.taxonomy.concepts import Concept, Vocabulary
 
 MAX_BYTES = 20 * limits.MB
 
+# Under a comment or a code fence it is damaged JSON, and still no list of names.
+_JSON = re.compile(r'(?:(?://|```).*\n\s*)?(?:\{\s*["}]|\[\s*[\[{"])')
 _TURTLE = re.compile(r"^[ \t]*(@prefix|@base|prefix\s+[\w.-]*:\s*<|<[^>\s]+>\s+(<[^>\s]+>|a)\s+[<\"_])", re.I | re.M)
 _UNREADABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -41,7 +43,7 @@ def _read(content: IO[bytes], language: str) -> Vocabulary:
     if head.startswith(b"%PDF"):
         raise Refusal("The file is a PDF, which Newsdesk does not read. Copy the list out of it as text.")
     text = head.decode(json.detect_encoding(head), errors="replace").lstrip("\ufeff \t\r\n")
-    if re.match(r'\{\s*["}]|\[\s*[\[{"]', text):
+    if _JSON.match(text):
         return iptc.read_json(content, language)
     if re.match(r"<([?!]|[\w.:-]+\s|\w+>\s*<)", text):
         is_g2 = re.search(r"<(\w+:)?knowledgeItem\b", text)

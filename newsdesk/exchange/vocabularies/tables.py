@@ -54,8 +54,10 @@ class _Table:
             details["deprecated"] |= not name and bool(details["uri"])
             stated = re.search(r"\d{1,3}", self._cell(row, "depth"))
             filled = [level for level, index in enumerate(self.columns.levels) if _at(row, index)]
-            depth = int(stated[0]) if stated else max(filled, default=0)
-            path = levels_of(name) or [""]
+            # WordPress lists a subcategory with a dash for each level.
+            marked = len(name) - len(name.lstrip("—– "))
+            depth = int(stated[0]) if stated else max(filled, default=marked or row.indent // 2)
+            path = levels_of(name[marked:]) or [""]
             under = nesting.parent_at(depth) if len(path) == 1 else None
             nesting.enter(depth, listing.add(path, row.line, under=under, **details))
         return list(listing.concepts.values())

@@ -42,6 +42,14 @@ TYPED = {
     "Markdown": "# Categories\n## Sport\n- Football\n- Tennis\n## Économie\n- Markets\n## Weather",
     "colons": "Sport: Football, Tennis\nÉconomie: Markets\nWeather",
     "groups": "Sport:\nFootball\nTennis\n\nÉconomie:\nMarkets\n\nWeather:",
+    "arrows": "Sport => Football\nSport -> Tennis\nÉconomie => Markets\nWeather",
+    "an outline": "I. Sport\nA. Football\nB. Tennis\nII. Économie\nA. Markets\nIII. Weather",
+    "capitals and numbers": "A. Sport\n1. Football\n2. Tennis\nB. Économie\n1. Markets\nC. Weather",
+    "a Markdown table": "```\n| Parent | Child |\n|---|:--:|\n| Sport | Football |\n| Sport | Tennis |\n"
+    "| Économie | Markets |\n| Weather | |\n```",
+    "from WordPress's screen": "Name\tSlug\tCount\nSport\ts\t3\n— Football\tf\t2\n— Tennis\tt\t1\nÉconomie\te\t1\n"
+    "— Markets\tm\t1\nWeather\tw\t0",
+    "one heading unknown": "Section,Detail\nSport,Football\nSport,Tennis\nÉconomie,Markets\nWeather,",
 }
 
 
@@ -89,12 +97,50 @@ def test_names_in_a_workbook_may_be_indented(desk):
         ["Arts, culture and media", "Sport", "Crime, law and justice"],
         ["Film/TV", "Science - basic", "Covid: the inquiry", "Age >65"],
         ["1. FC Example", "+size fashion", "#MeToo", "[Archive]", "2026"],
+        ["Paris (France, EU)", "Rome (Italy, EU)"],
+        ["J. Smith", "K. Jones"],
+        ["NATO", "Sport", "EU", "Weather"],
+        ["Arts, culture, entertainment and media"],
     ],
 )
 def test_punctuation_in_a_plain_list_is_part_of_the_names(desk, names):
     import_text(desk, "\n".join(names))
 
     assert paths(desk) == names
+
+
+@pytest.mark.parametrize("text", ["Sport, Politics, Weather", "Sport; Politics; Weather;"])
+def test_names_may_be_typed_on_one_line(desk, text):
+    import_text(desk, text)
+
+    assert paths(desk) == ["Sport", "Politics", "Weather"]
+
+
+def test_blocks_may_be_headed_in_capitals(desk):
+    import_text(desk, "SPORT\nFootball\nNBA\n\nBUSINESS\nMarkets")
+
+    assert paths(desk) == ["SPORT", "SPORT > Football", "SPORT > NBA", "BUSINESS", "BUSINESS > Markets"]
+
+
+def test_a_column_of_counts_or_notes_is_left_out_and_named(desk):
+    imported = import_text(desk, "Category,Articles\nSport,12\nWeather,4")
+
+    assert (paths(desk), imported.notes) == (["Sport", "Weather"], ("Columns that were not read: “Articles”.",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our subjects\n\n<http://example.org/1>\tSport\n<http://example.org/2>\tWeather",
+        "<http://example.org/1>;Sport;checked\n<http://example.org/2>;Weather;checked",
+        "Sport,http://example.org/1\nWeather,http://example.org/2",
+    ],
+)
+def test_subjects_are_known_by_their_uris_however_they_were_saved(desk, text):
+    import_text(desk, text)
+
+    found = [(node.path, node.uri) for node in tree_of(desk).active]
+    assert found == [("Sport", "http://example.org/1"), ("Weather", "http://example.org/2")]
 
 
 def test_deeper_levels_become_aliases(desk):
@@ -117,10 +163,12 @@ def test_deeper_levels_become_aliases(desk):
         ("code,parent,name\na,,Arts, culture", "Line 2 has more cells than headings"),
         ('code,parent,name\na,,"Open\nb,,B', "Line 2: A quotation mark"),
         ("Sport,Football,Tennis\nBusiness,Markets,Banks", "Add a row of headings"),
+        ("Category,Subcategory 1,Subcategory 2\nSport,Football,Tennis", "Add a row of headings"),
         ("id,title,body,categories\n1,Oil up,It rose.,Energy", "holds articles"),
         ("Fine\n" + "x" * 201, "Line 2: The name"),
         (" > ".join("x" * 30), "at most 20 levels"),
         ("x\n" * 100_001, "over 100,000 rows"),
+        ('// exported\n{\n"conceptSet": []\n}', "JSON is damaged"),
         (b"%PDF-1.7", "PDF"),
     ],
     ids=lambda value: repr(value[:30]),
