@@ -18,7 +18,7 @@ def test_confirming_files_the_suggestions_and_leads_to_the_next_article(tab_of, 
 
 def test_a_suggestion_shows_its_parent_confidence_rule_and_record(tab_of, editor, suggested):
     (option,) = tab_of(editor, suggested("oil")).texts("//ul[@id='options']/li")
-    for part in ("Fuels Oil", "%", "mentions “crude”", "Editors chose this for"):
+    for part in ("Oil Fuels", "%", "mentions “crude”", "Editors chose this for"):
         assert part in option
 
 

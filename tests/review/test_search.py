@@ -13,7 +13,7 @@ def search(editor, client_of):
 
 
 def titles(response):
-    return [row.heading for row, _ in response.context.get("results", [])]
+    return [row.heading for row, *_ in response.context.get("results", [])]
 
 
 @pytest.mark.parametrize(
@@ -30,6 +30,12 @@ def titles(response):
         ("barrels -pump", {"Crude"}),
         ("electr*", {"Réseau"}),
         ("crude pump", set()),
+        ("crude OR pump", {"Crude", "Heat"}),
+        ("barrel AND pump", {"Heat"}),
+        ('barrel "heat pump" OR electr* OR jets', {"Heat"}),
+        ("barrel OR jets -pump -who", {"Crude"}),
+        ("crude or pump", set()),
+        ("crude OR", {"Crude"}),
     ],
 )
 def test_it_finds_words_as_people_type_them(search, new_article, typed, expected):
@@ -41,7 +47,9 @@ def test_it_finds_words_as_people_type_them(search, new_article, typed, expected
     assert set(titles(search(typed))) == expected
 
 
-@pytest.mark.parametrize("typed", ['"', "*", "a:b & (c | !d", "NEAR(x y) AND", "'; --", "\x00", "-", "\\", "é" * 900])
+@pytest.mark.parametrize(
+    "typed", ['"', "*", "a:b & (c | !d", "NEAR(x y) AND", "OR OR", "'; --", "\x00", "-", "\\", "é" * 900]
+)
 def test_no_input_is_taken_for_an_engines_syntax(search, new_article, typed):
     new_article("Plain")
 
@@ -91,3 +99,11 @@ def test_an_excerpt_marks_the_match_and_keeps_markup_as_text(search, new_article
     new_article("Long", "Filler words. " * 40 + "Then <b>barrels</b> & more.")
 
     assert "Then &lt;b&gt;<mark>barrels</mark>&lt;/b&gt; &amp; more." in search("barrel").text
+
+
+def test_the_title_is_marked_too_whatever_the_accents_and_endings(search, new_article):
+    new_article("Société <CSN> sold", "Two companies bid.")
+
+    page = search("societe company").text
+    assert "<mark>Société</mark> &lt;CSN&gt; sold" in page
+    assert "Two <mark>companies</mark> bid." in page

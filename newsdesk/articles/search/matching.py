@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from newsdesk.articles.models import Article
-from newsdesk.articles.search.query import Term
+from newsdesk.articles.search.query import Query, Term
 
 # Ranking and counting every match of a common word would grow with the archive.
 MAX_MATCHES = 5000
@@ -21,34 +21,36 @@ POSTGRESQL = """
         WHERE words @@ query AND EXISTS ({among}) ORDER BY rowid DESC LIMIT {limit}) latest"""
 
 
-def matches(among: QuerySet[Article], terms: Sequence[Term]) -> list[int]:
+def matches(among: QuerySet[Article], query: Query) -> list[int]:
     """The ids of the latest `MAX_MATCHES` articles that match, the best match first."""
-    return _ranked(among, _fts5(terms) if connection.vendor == "sqlite" else _tsquery(terms), MAX_MATCHES)
+    return _ranked(among, query, MAX_MATCHES)
 
 
 def matches_any(among: QuerySet[Article], terms: Sequence[Term], limit: int) -> list[int]:
     """The ids of the latest articles that have any one of the terms, the best match first."""
-    either, spell = (" OR ", _fts5) if connection.vendor == "sqlite" else (" | ", _tsquery)
-    return _ranked(among, either.join(spell([term]) for term in terms), limit) if terms else []
+    return _ranked(among, Query([terms]), limit) if terms else []
 
 
-def _ranked(among: QuerySet[Article], query: str, limit: int) -> list[int]:
-    template = SQLITE if connection.vendor == "sqlite" else POSTGRESQL
+def _ranked(among: QuerySet[Article], query: Query, limit: int) -> list[int]:
+    template, spell = (SQLITE, _fts5) if connection.vendor == "sqlite" else (POSTGRESQL, _tsquery)
     is_among = among.filter(pk=RawSQL("article_search.rowid", ())).order_by().values("pk")
     among_sql, among_parameters = is_among.query.sql_with_params()
     with connection.cursor() as cursor:
-        cursor.execute(template.format(among=among_sql, limit=limit), [query, *among_parameters])
+        cursor.execute(template.format(among=among_sql, limit=limit), [spell(query), *among_parameters])
         return [pk for pk, _ in sorted(cursor.fetchall(), key=lambda match: -match[1])]
 
 
-def _fts5(terms: Sequence[Term]) -> str:
-    return " ".join(
-        f'{"NOT " if term.is_excluded else ""}"{" ".join(term.words)}"{"*" if term.is_prefix else ""}' for term in terms
-    )
+def _fts5(query: Query) -> str:
+    def any_of(terms: Sequence[Term]) -> str:
+        return " OR ".join(f'"{" ".join(term.words)}"{"*" if term.is_prefix else ""}' for term in terms)
+
+    wanted = " AND ".join(f"({any_of(group)})" for group in query.wanted)
+    return f"{wanted} NOT ({any_of(query.unwanted)})" if query.unwanted else wanted
 
 
-def _tsquery(terms: Sequence[Term]) -> str:
-    return " & ".join(
-        f"{'!' if term.is_excluded else ''}({' <-> '.join(term.words)}{':*' if term.is_prefix else ''})"
-        for term in terms
-    )
+def _tsquery(query: Query) -> str:
+    def any_of(terms: Sequence[Term]) -> str:
+        return " | ".join(" <-> ".join(term.words) + (":*" if term.is_prefix else "") for term in terms)
+
+    wanted = " & ".join(f"({any_of(group)})" for group in query.wanted)
+    return f"{wanted} & !({any_of(query.unwanted)})" if query.unwanted else wanted
