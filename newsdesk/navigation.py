@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.functional import SimpleLazyObject
 
 from newsdesk.core.access import DeskRequest, may_open
@@ -57,12 +57,9 @@ def _manage_menu(request: DeskRequest) -> dict[str, list[Link]]:
 def _open_to(request: DeskRequest, pages: dict[str, str]) -> dict[str, str]:
     urls = {}
     for label, name in pages.items():
+        url = reverse(name)
         # Someone with one desk need not learn the word. Settings leads to the second.
-        if name == "desks" and len(request.roles) == 1:
-            continue
-        try:
-            url = reverse(name)
-        except NoReverseMatch:
+        if name == "desks" and len(request.roles) == 1 and request.path != url:
             continue
         if may_open(request, resolve(url.removeprefix(request.desk.prefix)).func):
             urls[label] = url

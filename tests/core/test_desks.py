@@ -52,3 +52,9 @@ def test_createsuperuser_takes_a_desk_like_every_command(other_desk, monkeypatch
         call_command("createsuperuser", "--noinput", "--username", "deputy", "--desk", "space")
     with pytest.raises(CommandError, match="already taken"):
         call_command("createsuperuser", "--noinput", "--username", "CHIEF")
+
+
+def test_the_menu_names_desks_only_on_its_own_page_while_there_is_one(client_of, superuser):
+    client = client_of(superuser)
+    assert ">Desks</a>" not in client.get("/manage/settings/").text
+    assert 'aria-current="page">Desks</a>' in client.get("/manage/desks/").text
