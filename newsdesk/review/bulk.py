@@ -12,6 +12,8 @@ from newsdesk.review.models import Method
 from newsdesk.review.rows import Row, rows_for
 from newsdesk.taxonomy.tree import tree_of
 
+_CHANGED = "changed after the list was shown"
+
 
 @dataclass(frozen=True, slots=True)
 class BulkResult:
@@ -35,15 +37,14 @@ def decide_listed(desk: Desk, editor: User, tokens: Collection[str], *, rejected
     return BulkResult(len(made), tuple(dict.fromkeys(filter(None, reasons))))
 
 
-_CHANGED = "changed after the list was shown"
-
-
 def _desks_of(article_ids: list[int]) -> list[tuple[int, int]]:
     return list(Article.objects.filter(pk__in=[pk for pk in article_ids if 0 < pk < 2**63]).values_list("pk", "desk"))
 
 
 def _obstacle(row: Row, tokens: Collection[str], rejected: bool) -> str:
-    if row.token not in tokens or row.article.status != Status.WAITING:
+    if row.article.status != Status.WAITING:
+        return f"already {row.article.get_status_display().lower()}"
+    if row.token not in tokens:
         return _CHANGED
     if row.colleague:
         return "with a colleague"

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from newsdesk.articles.models import Article, Status
@@ -25,9 +25,15 @@ def skips_of(editor: User) -> QuerySet[Deferral]:
     return standing().filter(editor=editor, colleague=None)
 
 
+def passes() -> QuerySet[Deferral]:
+    """A colleague who skips what was passed to them leaves it to everyone."""
+    declined = standing().filter(article=OuterRef("article"), editor=OuterRef("colleague"), colleague=None)
+    return standing().filter(~Exists(declined), colleague__isnull=False)
+
+
 def kept_from(editor: User) -> QuerySet[Deferral]:
     """The editor's own skips, and what has been passed to someone else."""
-    return standing().filter(Q(editor=editor, colleague=None) | Q(colleague__isnull=False) & ~Q(colleague=editor))
+    return skips_of(editor) | passes().exclude(colleague=editor)
 
 
 def colleagues(desk: Desk, editor: User) -> QuerySet[User]:

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.db.models import F, Q, TextChoices
+from django.db.models import BigIntegerField, F, Q, TextChoices
 
 from newsdesk.articles.models import Article, ArticleQuerySet, Kind, Status
 from newsdesk.core.errors import Refusal
@@ -125,7 +125,7 @@ class DayField(forms.DateField):
 
 class FilterForm(forms.Form):
     status = forms.ChoiceField(choices=Status, required=False, widget=forms.HiddenInput)
-    source = forms.IntegerField(required=False, min_value=1, widget=LongSelect)
+    source = forms.IntegerField(required=False, min_value=1, max_value=BigIntegerField.MAX_BIGINT, widget=LongSelect)
     kind = forms.ChoiceField(choices=[("", "Any"), *Kind.choices], required=False)
     category = forms.CharField(required=False, widget=LongSelect)
     since = DayField("From")

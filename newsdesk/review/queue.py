@@ -67,8 +67,7 @@ class Queue:
 
     def _lines(self) -> Iterator[ArticleQuerySet]:
         """What was passed to the editor comes first, whatever their filters."""
-        kept = deferring.kept_from(self.editor).values("article")
-        passes = deferring.standing().filter(colleague=self.editor, article__desk=self.desk)
+        passes = deferring.passes().filter(colleague=self.editor, article__desk=self.desk)
         if passed := list(passes.filter(article__status=Status.WAITING).values_list("article", flat=True)):
-            yield Article.objects.filter(pk__in=passed).exclude(pk__in=kept).order_by("-urgent", "pk")
-        yield self.waiting.exclude(pk__in=kept)
+            yield Article.objects.filter(pk__in=passed).order_by("-urgent", "pk")
+        yield self.waiting.exclude(pk__in=deferring.kept_from(self.editor).values("article"))

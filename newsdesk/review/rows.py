@@ -44,7 +44,7 @@ def rows_for(article_ids: Sequence[int], tree: Tree, viewer: User) -> list[Row]:
     waiting = [pk for pk, article in articles.items() if article.status == Status.WAITING]
     current = SuggestionSet.objects.filter(article__in=waiting, is_current=True).only("article_id", "off_topic")
     sets = {stored.article_id: stored for stored in current}
-    passes = deferring.kept_from(viewer).filter(article__in=waiting, colleague__isnull=False)
+    passes = deferring.passes().filter(article__in=waiting).exclude(colleague=viewer)
     passed_to = {deferral.article_id: deferral.colleague for deferral in passes.select_related("colleague")}
     keys = _category_keys(list(articles), list(sets.values()))
     rows = []

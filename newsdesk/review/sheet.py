@@ -58,6 +58,10 @@ class Sheet:
         return [option for option in self.options if not option.is_runner_up]
 
     @property
+    def best_guess(self) -> Option | None:
+        return next((option for option in self.leading if option.suggestion and option.suggestion.best_guess), None)
+
+    @property
     def runners_up(self) -> list[Option]:
         return [option for option in self.options if option.is_runner_up]
 
@@ -77,7 +81,7 @@ def sheet_for(
     waits = article.status == Status.WAITING
     if choices is None:
         choices = _remembered(latest, editor) or (Choices() if spot_check else suggested_choices(shown))
-    passes = deferring.standing().filter(article=article, colleague__isnull=False)
+    passes = deferring.passes().filter(article=article)
     return Sheet(
         article=article,
         text=marked(article, _words_to_mark(shown, asked_about), desk.language),

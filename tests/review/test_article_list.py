@@ -37,7 +37,9 @@ def test_each_filter_narrows_the_list(tab_of, desk, editor, categories, suggeste
     assert {query: " ".join(tab_of(editor, f"/articles/?{query}").titles) for query in expected} == expected
 
 
-@pytest.mark.parametrize("query", ["status=done", "source=AFP", "since=1/2/2026", "category=gone", "order=%00"])
+@pytest.mark.parametrize(
+    "query", ["status=done", "source=AFP", f"source={10**30}", "since=1/2/2026", "category=gone", "order=%00"]
+)
 def test_a_filter_that_cannot_be_read_is_refused(query, tab_of, editor):
     assert tab_of(editor, f"/articles/?{query}").response.status_code == 422
 
@@ -80,7 +82,7 @@ def test_confirming_many_leaves_alone_those_that_need_a_look(
     SpotCheck.objects.create(article=checked, desk=desk)
 
     (notice,) = tab.press("Confirm suggestions", article=selection(tab)).texts("//*[@class='notice warning']")
-    for part in ("Left 4 articles alone", "changed after", "with a colleague", "spot check", "no category"):
+    for part in ("Left 4 articles alone", "already reviewed", "with a colleague", "spot check", "no category"):
         assert part in notice
     assert [decision.article for decision in editor.decisions.all()] == [fine]
 
@@ -90,3 +92,16 @@ def test_a_selection_cannot_reach_another_desk(client_of, editor, other_desk, ne
     token = Row(theirs, "", [], None, False, False, None).token
     client_of(editor).post("/articles/decide/", {"article": [token, f"{10**30}:1:0"], "reject": ""})
     assert state_of(theirs) == ("waiting", [])
+
+
+def test_deciding_many_leads_back_to_the_same_page_of_the_list(tab_of, editor, new_article, monkeypatch):
+    monkeypatch.setattr("newsdesk.review.views.articles.PAGE_SIZE", 1)
+    new_article("older"), new_article("newer")
+    tab = tab_of(editor, "/articles/?page=2")
+    assert tab.press("Not for us", article=selection(tab)).titles == ["older"]
+
+
+def test_an_article_whose_text_changed_after_it_was_listed_is_left_alone(tab_of, editor, new_article):
+    article, tab = new_article(), tab_of(editor, "/articles/")
+    tab_of(editor, article).press("Tidy").press("Save the text", title="Another title")
+    assert "changed after the list was shown" in tab.press("Not for us", article=selection(tab)).text

@@ -114,3 +114,14 @@ def test_a_page_makes_the_same_queries_however_much_it_shows(
             client.get(address.format(article.pk))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_copy_that_comes_too_late_is_what_the_conflict_offers(
+    tab_of, editor, admin, categories, new_article, file_under
+):
+    earlier, later = new_article("Berths", STORY), new_article("Berths", STORY)
+    file_under(earlier, categories.oil)
+    tab = tab_of(editor)
+    file_under(later, categories.wind, user=admin)
+    tab.press("File this the same").press("Replace it with mine")
+    assert state_of(later) == ("reviewed", ["Oil"])

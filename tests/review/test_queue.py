@@ -121,6 +121,13 @@ def test_a_passed_article_goes_first_to_that_colleague_alone(tab_of, editor, sec
     assert "editor passed this to you. Your beat?" in theirs.text
 
 
+def test_a_passed_article_that_the_colleague_skips_is_everyones(tab_of, editor, second_editor, admin, new_article):
+    new_article("passed")
+    tab_of(editor).press("Pass on").press("Pass it on", colleague=second_editor.pk)
+    assert tab_of(second_editor).press("Skip").heading == "Nothing to review"
+    assert tab_of(admin).heading == "passed"
+
+
 def test_a_pass_runs_out(tab_of, editor, second_editor, admin, new_article):
     new_article("passed")
     tab_of(editor).press("Pass on").press("Pass it on", colleague=second_editor.pk)

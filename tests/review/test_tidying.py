@@ -78,3 +78,11 @@ def test_an_update_from_the_source_waits_for_an_answer(answer, title, tab_of, ed
     assert tab.heading == title
     assert "sent an update" not in tab.text
     assert len(set(texts_of(tidied))) == 3
+
+
+def test_saving_an_unchanged_text_tells_of_a_colleagues_decision(
+    tab_of, editor, admin, categories, deliver, file_under
+):
+    article, tab = deliver(), tab_of(editor).press("Tidy")
+    file_under(article, categories.gas, user=admin)
+    assert "admin has already decided this article" in tab.press("Save the text").text

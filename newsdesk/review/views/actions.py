@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from newsdesk.articles.models import Article
 from newsdesk.core.errors import Refusal
 from newsdesk.review import deferring, tidying, twins
+from newsdesk.review.choices import Choices
 from newsdesk.review.decisions import ArticleChanged, Verdict, decide, is_repeat
 from newsdesk.review.explaining import explain
 from newsdesk.review.forms import NOTE_LENGTH, SheetForm, as_typed
@@ -25,8 +26,9 @@ class Press:
 
     def __init__(self, screen: Screen, article: Article) -> None:
         self.screen, self.article, self.editor = screen, article, screen.editor
-        self.form = SheetForm.read(screen.request.POST)
-        self.sent, self.choices = self.form.cleaned_data, self.form.choices
+        form = SheetForm.read(screen.request.POST)
+        self.sent, self.choices = form.cleaned_data, form.choices
+        self.rejects = False
 
     def answer(self) -> HttpResponse:
         actions: dict[str, Callable[[], HttpResponse]] = {
@@ -50,9 +52,7 @@ class Press:
             return self.why() if self.sent["why"] else actions.get(self.sent["action"], self._stay)()
         except ArticleChanged:
             self.article = self.screen.article(self.article.pk)
-            return self._show(
-                409, prompt="conflict", my_action=self.sent["action"], seen_decision=self.sent["decision"]
-            )
+            return self._show(409, prompt="conflict", rejects=self.rejects, seen_decision=self.sent["decision"])
 
     def confirm(self) -> HttpResponse:
         return self._decide(self.choices.ticked) if self.choices.ticked else self._stay(prompt="no-category")
@@ -62,6 +62,8 @@ class Press:
         if not theirs:
             raise Refusal("The decision on the other story has changed, so nothing was copied.")
         keys = [node.key for node in twins.copyable(theirs, self.screen.tree)]
+        # Should a colleague have been quicker, this is what stands against their decision.
+        self.choices = Choices(keys)
         return self._decide(keys, rejected=theirs.rejected, method=Method.COPIED)
 
     def skip(self) -> HttpResponse:
@@ -86,7 +88,10 @@ class Press:
         return self._stay(text=self._unsaved_text() or {"title": self.article.title, "body": self.article.body})
 
     def save_text(self) -> HttpResponse:
-        self._keep_text()
+        standing = self.article.decisions.filter(is_current=True).values_list("pk", flat=True).first()
+        # An unchanged text may be a save that was sent twice, so the version alone is no sign of a colleague.
+        if not self._keep_text() and standing != self.sent["decision"]:
+            raise ArticleChanged
         return self._show(text=None)
 
     def texts(self) -> HttpResponse:
@@ -108,7 +113,7 @@ class Press:
         return self._stay(prompt="why", explanation=explanation, asked_about=explanation.suggestion)
 
     def _decide(self, keys: Sequence[str], *, rejected: bool = False, method: Method = Method.SINGLE) -> HttpResponse:
-        desk, sent = self.screen.desk, self.sent
+        desk, sent, self.rejects = self.screen.desk, self.sent, rejected
         try:
             with transaction.atomic():
                 seen = self.article.version if self._keep_text() else sent["version"]

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from newsdesk.articles.models import Status
@@ -65,13 +66,13 @@ def article_list(request: DeskRequest) -> HttpResponse:
 @Access.EDITORS
 @require_POST
 def decide_selected(request: DeskRequest) -> HttpResponse:
-    filters, tokens = Filters.from_query(request.GET), set(request.POST.getlist("article"))
+    tokens = set(request.POST.getlist("article"))
     result = bulk.decide_listed(request.desk, request.user, tokens, rejected="reject" in request.POST)
     if not tokens:
         messages.warning(request, "Select some articles first.")
     elif left := len(tokens) - result.decided:
         messages.warning(request, f"Left {counted(left, 'article')} alone: {'; '.join(result.reasons) or 'not found'}.")
-    return redirect(address("articles", filters))
+    return redirect(reverse("articles", query=request.GET))
 
 
 def _counts(desk: Desk, filters: Filters) -> dict[str, int]:
