@@ -1,13 +1,16 @@
 """The API as a whole: its routers, and one form for every error."""
 
+from collections.abc import Callable
+from functools import wraps
+from json import JSONDecodeError
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.http import HttpRequest, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, Throttled, ValidationError
+from ninja.errors import AuthenticationError, HttpError, Throttled, ValidationError
 
 from newsdesk.api.authentication import Bearer
 from newsdesk.api.bodies import ERRORS_LISTED, BadArticles
@@ -38,8 +41,31 @@ def _problem(status: int, detail: str, headers: dict[str, str] | None = None, **
 
 @Access.TOKEN
 @csrf_exempt
-def no_such_call(request: HttpRequest, unknown: str) -> JsonResponse:
+def no_such_call(request: HttpRequest, unknown: str = "") -> JsonResponse:
     return _problem(404, "There is no such call. /api/v1/docs lists them all; none ends in a slash.")
+
+
+def with_json_errors(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """django-ninja answers a wrong method, and the API's own root, before any exception handler is asked."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            response = view(request, **arguments)
+        except Http404:
+            return no_such_call(request)
+        if response.status_code == 405:
+            return _problem(405, f"This address takes only {response['Allow']}.", {"Allow": response["Allow"]})
+        return response
+
+    return answer
+
+
+@api.exception_handler(HttpError)
+def _failed(request: HttpRequest, error: HttpError) -> JsonResponse:
+    if isinstance(cause := error.__cause__, JSONDecodeError):
+        return _problem(400, f"The body is not valid JSON at line {cause.lineno}, character {cause.colno}.")
+    return _problem(error.status_code, str(error))
 
 
 @api.exception_handler(AuthenticationError)

@@ -13,7 +13,7 @@ HEADLINE_CHARACTERS = 200
 
 def group(adviser: Adviser, snippets: Sequence[Snippet]) -> list[Group]:
     """The largest group first and "Other" last. A snippet stands under each category that is suggested for it."""
-    texts = [IncomingArticle(s.title, s.body or s.snippet, source=s.source) for s in snippets]
+    texts = [IncomingArticle(s.title or "", s.body or s.snippet or "", source=s.source or "") for s in snippets]
     members: dict[str | None, list[Member]] = defaultdict(list)
     for position, (snippet, text, prediction) in enumerate(
         zip(snippets, texts, adviser.predict(texts), strict=True), start=1

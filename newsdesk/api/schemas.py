@@ -1,9 +1,10 @@
 """The shapes that the OpenAPI page shows. Answers are written straight as JSON, and tests hold them to these."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from newsdesk.articles.models import Status
 
@@ -163,11 +164,29 @@ class DecisionIn(Shape):
 
 
 class Snippet(BaseModel):
+    """A plain string is taken for a title."""
+
     id: str | int | None = None
-    title: str = ""
-    body: str = ""
-    snippet: str = Field(default="", description="Another name for `body`.")
-    source: str = ""
+    title: str | None = Field(None, validation_alias=AliasChoices("title", "headline"))
+    body: str | None = Field(
+        None,
+        validation_alias=AliasChoices("body", "text", "content", "description", "summary"),
+        description="Also read as `text`, `content`, `description` or `summary`.",
+    )
+    snippet: str | None = Field(None, description="Used where there is no `body`.")
+    source: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def from_string(cls, given: object) -> object:
+        return {"title": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def has_text(self) -> Self:
+        # Under a name that is not read, every snippet would end up in "Other" without a word.
+        if not self.model_fields_set & {"title", "body", "snippet"}:
+            raise PydanticCustomError("no_text", "A snippet needs a `title`, a `body` or a `snippet`")
+        return self
 
 
 class Member(Shape):

@@ -43,3 +43,20 @@ def test_snippets_are_grouped_under_the_tree_with_the_rest_under_other(api, live
 def test_too_many_snippets_are_refused(api, live_model):
     answer = api.post("group", ["x"] * (schemas.MAX_SNIPPETS + 1))
     assert (answer.status_code, "at most 1000" in answer.text) == (422, True)
+
+
+def test_a_snippets_text_is_found_under_common_names_or_missed_aloud(api, live_model):
+    snippets = [{"title": None, name: story("oil")["body"]} for name in ("text", "description", "snippet")]
+    assert [group["count"] for group in api.post("group", snippets).json()["groups"]] == [3, 0]
+    answer = api.post("group", ["Oil", {"blurb": "Oil"}])
+    assert (answer.status_code, answer.json()["detail"]) == (
+        422,
+        "1: A snippet needs a `title`, a `body` or a `snippet`.",
+    )
+
+
+def test_a_wrong_method_address_or_body_is_explained_in_json(api):
+    answers = [api.get("suggest"), api.get(""), api.post("group", "[")]
+    assert [answer.status_code for answer in answers] == [405, 404, 400]
+    for answer, cause in zip(answers, ("only POST", "no such call", "line 1, character 2"), strict=True):
+        assert cause in answer.json()["detail"]

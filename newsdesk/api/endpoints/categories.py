@@ -7,8 +7,9 @@ from ninja.errors import HttpError
 from newsdesk.api import atom, schemas
 from newsdesk.api.authentication import ApiRequest, Bearer, InAddress, with_embargoed
 from newsdesk.api.models import TokenRole
+from newsdesk.api.records import category_named
+from newsdesk.core.errors import Refusal
 from newsdesk.exchange.webhooks.messages import category_record
-from newsdesk.taxonomy.matching import find_by_code
 from newsdesk.taxonomy.tree import tree_of
 
 router = Router(tags=["Categories"])
@@ -41,11 +42,13 @@ def list_categories(request: ApiRequest) -> JsonResponse:
     openapi_extra={"responses": {200: {"content": {"application/atom+xml": {}}}}},
 )
 def read_atom_feed(request: ApiRequest, category_key: str, include_embargoed: bool = False) -> HttpResponse:
-    """The latest articles filed under a category, by its key or code. A reader token may be given as `?token=`."""
+    """The latest articles filed under a category, by key, code or name. A reader token may be given as `?token=`."""
     desk, embargoed = request.auth.desk, with_embargoed(request.auth, include_embargoed)
     tree = tree_of(desk)
-    if not (category := tree.resolve(category_key) or find_by_code(tree, category_key)):
-        raise HttpError(404, "No category has this key or code.")
+    try:
+        category = category_named(tree, category_key)
+    except Refusal as refusal:
+        raise HttpError(404, str(refusal)) from refusal
     url = request.build_absolute_uri(request.path)
     feed = atom.feed_of(desk, tree, category, url=url, embargoed=embargoed)
     response = HttpResponse(feed, content_type="application/atom+xml; charset=utf-8")

@@ -15,7 +15,7 @@ from newsdesk.suggesting.advice import NO_PREDICTION, Adviser
 
 router = Router(tags=["Suggestions"], auth=Bearer(TokenRole.EDITOR))
 
-Snippets = Annotated[list[schemas.Snippet | str], Field(max_length=schemas.MAX_SNIPPETS)]
+Snippets = Annotated[list[schemas.Snippet], Field(max_length=schemas.MAX_SNIPPETS)]
 
 
 @router.post("/suggest", response=list[schemas.Suggested], openapi_extra=ARTICLES_BODY)
@@ -37,8 +37,7 @@ def suggest(request: ApiRequest) -> JsonResponse:
 @router.post("/group", response=schemas.Groups)
 def group_snippets(request: ApiRequest, snippets: Body[Snippets]) -> JsonResponse:
     """Arrange short texts, such as search results, under the tree. Those that fit nowhere go under “Other”."""
-    texts = [schemas.Snippet(title=snippet) if isinstance(snippet, str) else snippet for snippet in snippets]
-    return JsonResponse(schemas.Groups(groups=grouping.group(_adviser(request), texts)).model_dump())
+    return JsonResponse(schemas.Groups(groups=grouping.group(_adviser(request), snippets)).model_dump())
 
 
 def _adviser(request: ApiRequest) -> Adviser:
