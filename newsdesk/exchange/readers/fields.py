@@ -23,9 +23,10 @@ _NAMES = {
     "source": "source, source name, agency, provider, publisher, publication, quelle, fuente, fonte, bron",
     "url": "url, link, permalink, article url, web address, lien",
     "kind": "kind",
-    "status": "status",
+    "status": "status, pubstatus",
     "key": "key",
-    "embargoed_until": "embargoed until, embargo until, embargo, embargoed",
+    "embargoed_until": "embargoed until, embargo until, embargo date, embargo time, embargo end, embargo ends, "
+    "embargo, embargoed, sperrfrist",
     "updated": "updated, updated at, modified, last modified",
     "version": "version, wire version",
     "urgent": "urgent",

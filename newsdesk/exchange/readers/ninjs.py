@@ -5,13 +5,14 @@ from typing import Any
 
 from newsdesk.articles.incoming import IncomingArticle
 from newsdesk.exchange.readers.checks import is_urgent, is_withdrawal, whole_number
-from newsdesk.exchange.readers.dates import first_date, parse_date
+from newsdesk.exchange.readers.dates import UNTIL_FURTHER_NOTICE, first_date, parse_date
 from newsdesk.exchange.readers.markup import html_to_text
 
 _NOT_ARTICLES = {"composite": "package", "planning": "event", "component": "component"} | {
     name: name for name in ("picture", "graphic", "audio", "video", "event")
 }
 _OWN_NAMES = frozenset({"pubstatus", "versioncreated", "firstcreated", "headlines", "bodies", "body_xhtml"})
+_EMBARGO_NAMES = ("embargoeduntil", "embargoed_until", "embargoed", "embargo")
 _FOREIGN_NAMES = frozenset({"body", "categories", "category", "content", "text"})
 
 
@@ -38,6 +39,7 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
     keywords = item["keywords"] if isinstance(item.get("keywords"), list) else []
     sources = [source.get("name") for source in _objects(item.get("infosources") or item.get("infosource"))]
     urls = [str(other.get("value", "")) for other in _objects(item.get("altids")) if other.get("role") == "url"]
+    embargo = parse_date(str(next(filter(None, map(item.get, _EMBARGO_NAMES)), "")))
     return IncomingArticle(
         title=text("headline") or next(filter(None, map(_plain, headlines)), "") or text("title"),
         body=html_to_text(text("body_html", "body_xhtml", "body_html5"))
@@ -46,15 +48,15 @@ def ninjs_article(original: Mapping[str, Any]) -> IncomingArticle | str:
         or html_to_text(text("description_html"))
         or text("description_text")
         or _best_text(item.get("descriptions")),
-        external_id=text("uri", "guid"),
-        url=urls[0] if urls else "",
+        external_id=text("uri", "guid", "id"),
+        url=urls[0] if urls else text("url"),
         source=text("source", "copyrightholder") or next((name for name in sources if isinstance(name, str)), ""),
         published=first_date(*map(text, ("firstpublished", "firstcreated", "contentcreated", "versioncreated"))),
         hints=tuple(tag for tag in [*(subject.get("name") for subject in subjects), *keywords] if isinstance(tag, str)),
         wire_version=whole_number(item.get("version")),
         updated=first_date(text("versioncreated")),
         urgent=is_urgent(item.get("urgency")),
-        embargoed_until=parse_date(str(item.get("embargoeduntil") or item.get("embargoed") or "")),
+        embargoed_until=embargo or (UNTIL_FURTHER_NOTICE if text("pubstatus").lower() == "embargoed" else None),
         states_embargo=True,
         withdrawn=is_withdrawal(text("pubstatus")),
     )

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from newsdesk.articles.incoming import CategoryPath, IncomingArticle
-from newsdesk.exchange.readers.checks import checked, whole_number
+from newsdesk.exchange.readers.checks import checked, is_withdrawal, whole_number
 from newsdesk.exchange.readers.dates import AmbiguousDate, could_be_either, needs_asking, parse_date, shows_day_first
 from newsdesk.exchange.readers.fields import LIST_FIELDS, fields_for
 from newsdesk.exchange.readers.markup import html_to_text
@@ -125,7 +125,7 @@ def _article(record: Record, day_first: bool | None) -> IncomingArticle:
     if kind not in KINDS:
         raise BadValue(f"The kind {quoted(kind)} is not one of news, report and event.")
     # Other systems have a status too ("publish"), which says nothing about review.
-    status = re.sub("[- ]", "_", detail("status").casefold())
+    status = "withdrawn" if is_withdrawal(detail("status")) else re.sub("[- ]", "_", detail("status").casefold())
     return checked(
         IncomingArticle(
             title=text("title"),

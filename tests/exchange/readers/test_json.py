@@ -97,3 +97,23 @@ def test_no_embargo_may_be_spelled_out(nothing):
 def test_a_name_that_looks_like_a_path_or_a_blank_is_kept():
     article = article_from_record({"title": "A", "categories": ["People > Age >65", "Nat"]})
     assert article.categories == (("People", "Age >65"), ("Nat",))
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"title": "A", "Embargo date": "2999-01-01"},
+        NINJS | {"pubstatus": "embargoed"},
+        NINJS | {"embargoed_until": "2999-01-01T00:00:00Z"},
+    ],
+)
+def test_an_embargo_is_found_under_its_other_names(record):
+    assert article_from_record(record).embargoed_until.year >= 2999
+
+
+@pytest.mark.parametrize(
+    "about", [{"status": "Cancelled"}, {"pubstatus": "canceled"}, {"pubstatus": "withheld", "body": "B"}]
+)
+def test_a_withdrawal_is_found_under_its_other_names(about):
+    notice = article_from_record({"id": "a"} | about)
+    assert (notice.external_id, notice.withdrawn) == ("a", True)
