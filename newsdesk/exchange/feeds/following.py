@@ -49,6 +49,8 @@ def save_feed(feed: Feed) -> None:
     lock(feed.desk_id, "feeds")
     check_not_followed(feed, feed.url)
     if feed.pk:
+        # Only a first poll looks for the feed behind a site's address.
+        Feed.objects.filter(pk=feed.pk).exclude(url=feed.url).update(polled=None)
         # The validators belong to the old address, if it has changed.
         feed.etag = feed.last_modified = ""
         feed.save(update_fields=["url", "name", "kind", "minutes", "full_text", "etag", "last_modified"])

@@ -57,6 +57,17 @@ def unknown_categories(
     return dict(unknown)
 
 
+def ambiguities(tree: Tree, uses: Counter[CategoryPath]) -> list[tuple[str, int]]:
+    """Why each name that fits several categories cannot be used, with the number of articles that have it."""
+    found = []
+    for path, count in uses.most_common():
+        try:
+            _nodes(tree, path)
+        except AmbiguousCategory as refusal:
+            found.append((str(refusal), count))
+    return found
+
+
 def shadowed_top_levels(uses: Collection[CategoryPath], exact: Collection[CategoryPath]) -> list[CategoryPath]:
     """Top-level categories that share a subcategory's name, in files that always write the whole path."""
     children = {fold(path[1]) for path in uses if len(path) == 2}

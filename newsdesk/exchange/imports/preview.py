@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from django.utils.text import Truncator
 
-from newsdesk.articles.incoming import IncomingArticle
+from newsdesk.articles.incoming import CategoryPath, IncomingArticle
 from newsdesk.core.errors import Refusal
 from newsdesk.exchange.imports import labels
 from newsdesk.exchange.imports.survey import read_options, survey
@@ -47,11 +47,14 @@ def make_preview(run: Import, file: IO[bytes], on_rows: Callable[[int], None] = 
     }
 
 
+def categories_used(run: Import) -> Counter[CategoryPath]:
+    return Counter({tuple(path): count for path, count in (run.preview or {}).get("categories", ())})
+
+
 def missing_categories(run: Import, tree: Tree) -> list[tuple[str, int]]:
     """The previewed file's categories that the tree lacks now, the most used first."""
-    preview = run.preview or {}
-    uses = Counter({tuple(path): count for path, count in preview.get("categories", ())})
-    unknown = Counter(labels.unknown_categories(tree, uses, set(map(tuple, preview.get("exact_paths", ())))))
+    exact = set(map(tuple, (run.preview or {}).get("exact_paths", ())))
+    unknown = Counter(labels.unknown_categories(tree, categories_used(run), exact))
     return [(SEPARATOR.join(path), count) for path, count in unknown.most_common() if count or not tree.nodes]
 
 

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
 from newsdesk.exchange.exports.formats import blocks
-from newsdesk.exchange.imports import uploads
+from newsdesk.exchange.imports import labels, uploads
 from newsdesk.exchange.imports.forms import ChoicesForm, UploadForm
-from newsdesk.exchange.imports.preview import missing_categories
+from newsdesk.exchange.imports.preview import categories_used, missing_categories
 from newsdesk.exchange.imports.rejected import rejected_rows_csv
 from newsdesk.exchange.imports.summary import listed, summary
 from newsdesk.exchange.imports.undoing import undo_summary
@@ -46,6 +46,7 @@ def import_page(request: DeskRequest, import_id: int) -> HttpResponse:
             "preview": preview,
             "skipped": listed(preview.get("skipped", {})),
             "missing": missing_categories(run, tree),
+            "ambiguities": labels.ambiguities(tree, categories_used(run))[:ROWS_SHOWN],
             "tree_is_empty": not tree.nodes,
         }
     if run.state == Import.State.UNDONE:

@@ -130,10 +130,16 @@ def test_a_feed_past_the_limit_on_items_is_refused(server, follow, poll, monkeyp
     assert "which is the limit" in poll(follow(server.serve("/rss", rss(FERRY, WIND)))).problem
 
 
-def test_a_sites_address_leads_to_its_feed(server, follow, poll):
+@pytest.mark.parametrize("mistyped_at_first", [False, True])
+def test_a_sites_address_leads_to_its_feed(server, follow, poll, mistyped_at_first):
     server.serve("/rss", rss(FERRY))
     page = '<html><head><link rel="alternate" type="application/rss+xml" href="/rss"></head></html>'
-    feed = poll(poll(follow(server.serve("/", page, Content_Type="text/html"))))
+    site = server.serve("/", page, Content_Type="text/html")
+    feed = follow(server.url("/typo") if mistyped_at_first else site)
+    if mistyped_at_first:
+        poll(feed).url = site
+        following.save_feed(feed)
+    poll(poll(feed))
     assert (feed.url, titles()) == (server.url("/rss"), ["Ferry fares rise"])
 
 

@@ -43,6 +43,11 @@ def test_a_preview_stores_nothing(upload, browser):
     assert not Article.objects.exists()
 
 
+def test_a_preview_names_categories_that_could_be_either_of_two(upload, browser, categories, desk):
+    desk.categories.create(name="Oil", code="power-oil", parent=categories.power)
+    assert "“oil” could be “Fuels &gt; Oil” or “Power &gt; Oil”" in browser.get(upload("title,category\nA,oil\n")).text
+
+
 def test_a_large_file_is_previewed_in_the_background(upload, browser, work, monkeypatch):
     monkeypatch.setattr(uploads, "_CHECKED_AT_ONCE", 10)
     page = upload(ARCHIVE)
