@@ -112,7 +112,7 @@ def test_markup_stays_text_on_every_page(planted, superuser, page_of, client_of)
 
     page.goto("/review/")
     page.get_by_label("Find a category").fill("solar")
-    expect(page.get_by_role("option").first).to_contain_text("data-planted")
+    expect(page.get_by_role("listbox")).to_contain_text("data-planted")
     check("the finder")
     page.keyboard.press("Enter")
     check("an added category")
@@ -122,7 +122,7 @@ def test_markup_stays_text_on_every_page(planted, superuser, page_of, client_of)
         check(button)
         page.keyboard.press("Escape")
     page.get_by_role("button", name="Tidy").click()
-    expect(page.get_by_label("Title")).to_have_value(f"Revised {MARKUP}")
+    expect(page.get_by_role("textbox", name="Title", exact=True)).to_have_value(f"Revised {MARKUP}")
     check("tidying")
 
     assert len(showing_it) > 30

@@ -134,6 +134,25 @@ def test_repeated_tests_on_a_word_are_merged():
     assert with_condition([once], thrice) == with_condition([thrice], once) == (thrice,)
 
 
+@pytest.mark.parametrize(
+    ("tests", "sentence"),
+    [
+        ([("oil", "title"), ("oil", "text", 3)], "The text mentions “oil” at least 3 times (including in the title)"),
+        ([("oil",), ("oil", "text", 2, False)], "The text mentions “oil” just once"),
+        ([("oil", "lead", 2), ("oil", "lead", 5, False)], "The lead mentions “oil” 2 to 4 times"),
+        ([("oil",), ("gas", "text", 2)], "The text mentions “gas” at least twice and “oil”"),
+        (
+            [("oil", "title"), ("gas", "text", 3, False)],
+            "The title mentions “oil”, but the text mentions “gas” at most twice",
+        ),
+        ([("oil",), ("oil", "title", 1, False)], "The text mentions “oil”, but the title does not mention “oil”"),
+        ([], "Any article"),
+    ],
+)
+def test_counts_read_as_a_person_would_say_them(tests, sentence):
+    assert Rule(tuple(WordCondition(*test) for test in tests), True, 4, 3).text({}) == sentence
+
+
 def test_one_line_folds_a_run_of_absent_words():
     absent = (WordCondition(word, present=False) for word in ("palm", "olive"))
     rule = Rule((WordCondition("oil", "title", 2), *absent), True, 4, 3)
