@@ -8,8 +8,7 @@ from django.db import transaction
 from classifier import Tally
 from newsdesk.core.models import Desk
 from newsdesk.learning.findings import MOST_CONFUSIONS
-from newsdesk.learning.models import CategoryReport
-from newsdesk.learning.quality import Quality
+from newsdesk.learning.quality import Quality, live_reports
 from newsdesk.suggesting.versions import suggest_again
 from newsdesk.taxonomy.models import Category
 from newsdesk.taxonomy.tree import Node, Tree
@@ -30,19 +29,16 @@ class CategoryResults:
     # What each of `findings.THRESHOLDS` would give.
     curve: list[Tally]
     model_threshold: float
+    # The names of the categories whose results are added up here, having been merged since the version was trained.
+    parts: list[str]
 
     def at(self, percent: int) -> Tally:
         return self.curve[percent - 1]
 
 
-def own_keys(tree: Tree, category: Node) -> list[str]:
-    """Its key, and those of the categories that were merged into it."""
-    return sorted(key for key in tree.keys_under(category.key) if tree.resolve(key) is category)
-
-
 def results_of(desk: Desk, tree: Tree, category: Node) -> CategoryResults | None:
-    in_live = CategoryReport.objects.filter(version__desk=desk, version__is_live=True, version__report__isnull=False)
-    reports = in_live.filter(category_key__in=own_keys(tree, category)).select_related("version__report")
+    in_live = live_reports(desk).filter(version__report__isnull=False)
+    reports = in_live.filter(category_key__in=tree.own_keys(category.key)).select_related("version__report")
     if not reports:
         return None
     quality = Quality(*map(sum, zip(*((each.right, each.wrong, each.missed) for each in reports), strict=True)))
@@ -57,7 +53,8 @@ def results_of(desk: Desk, tree: Tree, category: Node) -> CategoryResults | None
         for other, _ in (instead_of + lost_to).most_common(MOST_CONFUSIONS)
         if other is not category
     ]
-    return CategoryResults(quality, confusions, curve, reports[0].version.report.threshold)
+    parts = sorted(tree.nodes[each.category_key].name for each in reports) if len(reports) > 1 else []
+    return CategoryResults(quality, confusions, curve, reports[0].version.report.threshold, parts)
 
 
 @transaction.atomic

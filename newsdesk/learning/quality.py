@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from classifier import Tally
 from newsdesk.core.models import Desk
 from newsdesk.learning.models import CategoryReport
@@ -34,6 +36,14 @@ class Quality(Tally):
 
 def quality_of(desk: Desk) -> dict[str, Quality]:
     """By today's keys, in one small query. A category that the live model has no examples of has no entry."""
-    reports = CategoryReport.objects.filter(version__desk=desk, version__is_live=True)
-    tallies = merged(reports.values_list("category_key", "right", "wrong", "missed"), tree_of(desk))
+    tallies = merged(live_reports(desk).values_list("category_key", "right", "wrong", "missed"), tree_of(desk))
     return {key: Quality(tally.right, tally.wrong, tally.missed) for key, tally in tallies.items()}
+
+
+def learned_keys(desk: Desk) -> set[str]:
+    """As they were when the live version was trained."""
+    return set(live_reports(desk).values_list("category_key", flat=True))
+
+
+def live_reports(desk: Desk) -> QuerySet[CategoryReport]:
+    return CategoryReport.objects.filter(version__desk=desk, version__is_live=True)

@@ -10,7 +10,6 @@ from classifier import Rule, TreeNode, WordCondition
 from newsdesk.articles.models import Article, Status
 from newsdesk.core.models import Desk
 from newsdesk.core.names import fold
-from newsdesk.learning.category_results import own_keys
 from newsdesk.learning.plans import settings_of
 from newsdesk.review.models import Filing
 from newsdesk.suggesting.advice import Adviser, document_of
@@ -47,6 +46,10 @@ class Ladder:
     rungs: Sequence[tuple[str, "Ladder"]]
     ending: Ending
 
+    @property
+    def questions(self) -> int:
+        return sum(1 + yes.questions for _, yes in self.rungs)
+
 
 @dataclass(frozen=True, slots=True)
 class Link:
@@ -68,7 +71,7 @@ class Rulebook:
 def rulebook_of(desk: Desk, category: Node) -> Rulebook | None:
     adviser = Adviser(desk)
     model = adviser.version.model if adviser.version else None
-    roots = {key: root for key in own_keys(adviser.tree, category) if model and (root := model.tree(key))}
+    roots = {key: root for key in adviser.tree.own_keys(category.key) if model and (root := model.tree(key))}
     if not (model and roots):
         return None
     links, in_rules, in_wording = [], set[str](), Counter[str]()

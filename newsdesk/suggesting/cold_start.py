@@ -4,13 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from functools import lru_cache
+
+from django.db.models import Count, Max, Min, Q
 
 import classifier
 from classifier import CategoryCondition, Document, Prediction, Rule, Suggestion, WordCondition
 from newsdesk.core.models import Desk
 from newsdesk.core.names import fold
+from newsdesk.suggesting.models import Suggestion as StoredSuggestion
 from newsdesk.taxonomy.draft import distinct
 from newsdesk.taxonomy.tree import Node, Tree
 
@@ -18,6 +20,8 @@ from newsdesk.taxonomy.tree import Node, Tree
 KEYWORD_CONFIDENCE = 0.5
 # From this many examples on, the learned link alone does better than with them; see benchmarks/cold_start.py.
 ENOUGH_EXAMPLES = 5
+# Without this, a name such as “Society” that editors always drop would never get examples, and never stop.
+DROPS_TO_GIVE_UP = 10
 # A large vocabulary has some name in almost every paragraph.
 MOST_FOR_AN_ARTICLE = 3
 _CATCH_ALLS = {"other", "others", "general", "misc", "miscellaneous", "news", "uncategorized", "uncategorised"}
@@ -26,8 +30,7 @@ _NAME_PARTS = re.compile(r"[,/]| (?:&|and|und|et) ")
 
 def cues_of(node: Node, tree: Tree) -> list[str]:
     """The words that point to a category: its name, its keywords, and those of the categories merged into it."""
-    answering = (tree.nodes[key] for key in sorted(tree.keys_under(node.key)) if tree.resolve(key) is node)
-    keywords = [keyword for each in (node, *answering) for keyword in each.keywords]
+    keywords = _keywords(node, tree)
     return distinct([*_name_cues(node, tree, in_parts=not keywords), *keywords])
 
 
@@ -45,29 +48,41 @@ def with_keyword_suggestions(
     return [_extended(prediction, rules, tree) for prediction, rules in zip(predictions, found, strict=True)]
 
 
-def cues_in_force(node: Node, tree: Tree, examples: int, first_trained: datetime | None) -> list[str]:
-    """Those that still suggest the category, given how many examples of it the live model has."""
-    if not node.is_active or examples >= ENOUGH_EXAMPLES or (node.threshold or 0) > KEYWORD_CONFIDENCE:
-        return []
-    cues = cues_of(node, tree)
-    if examples and first_trained and node.created < first_trained:
-        # It is rare, not new: the whole archive has already shown the model how much its name is worth.
-        return [cue for cue in cues if cue in node.keywords or cue not in _name_cues(node, tree, in_parts=True)]
-    return cues
-
-
-def first_training(desk: Desk) -> datetime | None:
-    return desk.model_versions.order_by("number").values_list("created", flat=True).first()
+def cues_in_force(desk: Desk, tree: Tree, examples: Mapping[str, int]) -> dict[str, list[str]]:
+    """Those that still suggest these categories, given how many examples of each the live model has."""
+    nodes = (tree.nodes[key] for key, count in examples.items() if count < ENOUGH_EXAMPLES)
+    young = [node for node in nodes if node.is_active and (node.threshold or 0) <= KEYWORD_CONFIDENCE]
+    spent = _spent_names(desk, young, examples)
+    cues = {node.key: _keywords(node, tree) if node.key in spent else cues_of(node, tree) for node in young}
+    return {key: words for key, words in cues.items() if words}
 
 
 @lru_cache(maxsize=8)
 def _all_cues_in_force(desk: Desk, tree: Tree, model: "classifier.Model | None") -> dict[str, list[str]]:
-    examples: Counter[str] = Counter()
+    examples = dict.fromkeys(tree.nodes, 0)
     for key, tally in model.estimate.categories.items() if model else ():
         if node := tree.resolve(key):
             examples[node.key] += tally.examples
-    first = first_training(desk) if model else None
-    return {node.key: cues for node in tree.active if (cues := cues_in_force(node, tree, examples[node.key], first))}
+    return cues_in_force(desk, tree, examples)
+
+
+def _spent_names(desk: Desk, nodes: Sequence[Node], examples: Mapping[str, int]) -> set[str]:
+    """The keys of those whose name has had its trial. The desk's own keywords stay until it removes them."""
+    versions = desk.model_versions.aggregate(first=Min("created"), live=Max("number", filter=Q(is_live=True)))
+    if not versions["live"]:
+        return set()
+    # It is rare, not new: the whole archive has already shown the model how much its name is worth.
+    rare = {node.key for node in nodes if examples[node.key] and node.created < versions["first"]}
+    # Only what the live version has learned from, so that those which editors kept are among its examples.
+    judged = StoredSuggestion.objects.filter(
+        category__in=[node.key for node in nodes], by_keywords=True, suggestion_set__was_judged=True
+    ).exclude(suggestion_set__model_version__number__gte=versions["live"])
+    tried = judged.order_by().values_list("category").annotate(count=Count("*"))
+    return rare | {key for key, count in tried if count - examples[key] >= DROPS_TO_GIVE_UP}
+
+
+def _keywords(node: Node, tree: Tree) -> list[str]:
+    return distinct(keyword for key in tree.own_keys(node.key) for keyword in tree.nodes[key].keywords)
 
 
 def _name_cues(node: Node, tree: Tree, *, in_parts: bool) -> list[str]:

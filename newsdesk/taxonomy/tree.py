@@ -90,6 +90,11 @@ class Tree:
         """Every stored key that counts as this category: its own, its children's and those merged into either."""
         return set(self._keys_under.get(key, ()))
 
+    def own_keys(self, key: str) -> list[str]:
+        """Its key, and then those of the categories that were merged into it."""
+        merged = (each for each in self._keys_under.get(key, ()) if each != key)
+        return [key, *(each for each in merged if self.resolve(each) is self.nodes[key])]
+
     def blind_spans(self, key: str) -> list[Span]:
         """When editors could choose nothing that counts as this category. Decisions of then say nothing against it."""
         offered = []

@@ -5,12 +5,14 @@ from newsdesk.core.errors import Refusal
 from newsdesk.learning.examples import desk_examples
 from newsdesk.learning.training import train_now
 from newsdesk.review import catching_up
+from newsdesk.review.decisions import Verdict, decide
 from newsdesk.review.models import Method
 from newsdesk.suggesting import versions
 from newsdesk.suggesting.advice import Adviser
-from newsdesk.suggesting.cold_start import ENOUGH_EXAMPLES, cues_of
+from newsdesk.suggesting.cold_start import DROPS_TO_GIVE_UP, ENOUGH_EXAMPLES, cues_of
 from newsdesk.suggesting.shown import show_current
 from newsdesk.taxonomy.tree import tree_of
+from tests.learning.archives import file_beats, receive_about
 from tests.stories import BEATS, story_about
 from tests.tree_changes import add, change
 
@@ -86,6 +88,21 @@ def test_a_merged_categorys_keywords_speak_for_its_target_and_a_retired_ones_are
 
     change(desk, "retire", categories.fuels)
     assert suggested(desk, "Electrolysers") == {}
+
+
+def test_a_name_that_editors_keep_dropping_stops_and_the_desks_keywords_stay(desk, categories, editor, work):
+    file_beats(desk, categories)
+    add(desk, "Society", keywords=["charity"])
+    articles = receive_about(desk, f"{BEATS['oil']} society societies", DROPS_TO_GIVE_UP)
+    work()
+    for article in articles:
+        seen = article.suggestion_sets.get(is_current=True).pk
+        decide(desk, Verdict(article.pk, article.version, [categories.oil.key], suggestion_set_id=seen), editor)
+    assert "Society" in suggested(desk, "Society")
+
+    train_now(desk)
+
+    assert ("Society" in suggested(desk, "Society"), "Society" in suggested(desk, "Charity")) == (False, True)
 
 
 def test_the_learned_link_takes_over_as_examples_arrive(desk, categories, new_article, file_under):

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
 from newsdesk.learning import charts, plans, results, tallying
-from newsdesk.learning.category_results import CategoryResults, own_keys, results_of, set_threshold
+from newsdesk.learning.category_results import CategoryResults, results_of, set_threshold
 from newsdesk.learning.charts import Series
 from newsdesk.learning.forms import ThresholdForm
 from newsdesk.learning.rulebooks import Word, rulebook_of
@@ -31,7 +31,7 @@ def category_report(request: DeskRequest, category_key: str) -> HttpResponse:
         "category": category,
         "children": [child for child in tree.children(category.key) if not child.retired],
         "results": found,
-        "recent": results.by_category(desk, period, tree, own_keys(tree, category)).get(category.key),
+        "recent": results.by_category(desk, period, tree, tree.own_keys(category.key)).get(category.key),
         "recent_days": RECENT_DAYS,
         "live": desk.model_versions.filter(is_live=True).first(),
     }
