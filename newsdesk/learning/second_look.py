@@ -32,6 +32,13 @@ class Doubted:
     # What the article would be filed under if the model were right.
     proposed: list[Node]
 
+    @property
+    def remedy(self) -> str:
+        missing, misplaced = (", ".join(node.name for node in nodes) for nodes in (self.missing, self.misplaced))
+        if missing and misplaced:
+            return f"Replace {misplaced} with {missing}"
+        return f"Add {missing}" if missing else f"Drop {misplaced}"
+
 
 @dataclass(frozen=True, slots=True)
 class Way:
@@ -134,12 +141,14 @@ def align(desk: Desk, decision_ids: Sequence[int], right_one: int, admin: User) 
     if len(standing) < len(set(decision_ids)) or right_one not in standing:
         raise ArticleChanged
     tree = tree_of(desk)
-    right = [node for node in tree.labels(standing[right_one].categories) if not node.retired]
-    verdicts = [
-        Verdict(decision.article_id, decision.article.version, [node.key for node in right])
-        for decision in standing.values()
-        if set(tree.labels(decision.categories)) != set(right)
-    ]
+    right = [node.key for node in tree.labels(standing[right_one].categories) if not node.retired]
+    verdicts = []
+    for decision in standing.values():
+        filed = tree.labels(decision.categories)
+        # The page does not show retired categories, so each article keeps its own.
+        keys = [*right, *(node.key for node in filed if node.retired)]
+        if set(keys) != {node.key for node in filed}:
+            verdicts.append(Verdict(decision.article_id, decision.article.version, keys))
     decide_many(desk, verdicts, admin, Method.COPIED)
 
 

@@ -98,7 +98,7 @@ def test_taking_a_second_look(page_of, desk, categories, admin, accessibility_fa
     page = page_of(admin, "/manage/second-look/")
     assert accessibility_faults(page) == []
 
-    button(page, "File it under Oil").click()
+    button(page, "Replace Wind with Oil").click()
     expect(page.get_by_text("Refiled.")).to_be_visible()
     assert slip.article.filings.get().category == categories.oil
 

@@ -85,7 +85,8 @@ def test_a_merged_category_leads_to_its_target_which_shows_both_trees(desk, cate
     rules = client_of(admin).get(f"/manage/categories/{categories.oil.key}/rules/")
 
     assert (page.context["category"].name, page.context["results"].quality.examples) == ("Oil", 24)
-    assert "learned as Gas" in rules.text
+    assert "learned Gas and Oil separately" in page.text
+    assert rules.text.index("Rules that speak for it<") < rules.text.index("learned as Gas")
 
 
 @pytest.mark.parametrize(

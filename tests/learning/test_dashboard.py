@@ -95,8 +95,8 @@ def test_a_merged_category_counts_as_its_target(desk, categories, review):
 
 @pytest.mark.parametrize(("days", "points"), [("7", 7), ("364", 52), ("soon", 30)])
 def test_each_period_ends_with_todays_queue(desk, categories, review, admin, client_of, days, points):
-    review(categories.oil)
     tasks.count_decisions()
+    review(categories.oil)
 
     drawn = client_of(admin).get("/manage/", {"days": days}).context["points"]
 

@@ -7,6 +7,7 @@ from newsdesk.review.models import Decision, Method
 from newsdesk.taxonomy.tree import tree_of
 from tests.learning.archives import file_about, file_beats
 from tests.stories import BEATS
+from tests.tree_changes import change
 
 SETTLE = "/manage/second-look/settle/"
 
@@ -85,6 +86,17 @@ def test_near_duplicates_that_differ_can_be_filed_alike(desk, categories, twins,
     assert [filed_under(decision) for decision in group] == [["Oil"]] * 3
     assert Decision.objects.filter(method=Method.COPIED).count() == 1
     assert disagreeing(desk) == ([], None)
+
+
+def test_filing_alike_leaves_retired_categories_where_they_are(desk, categories, twins, file_under, admin):
+    first, second = twins(categories.oil, categories.gas)
+    right = file_under(first.article, categories.oil, categories.wind)
+    wrong = file_under(second.article, categories.gas, categories.solar)
+    change(desk, "retire", categories.power)
+
+    second_look.align(desk, [right.pk, wrong.pk], right.pk, admin)
+
+    assert (sorted(filed_under(right)), sorted(filed_under(wrong))) == (["Oil", "Wind"], ["Oil", "Solar"])
 
 
 def test_a_colleagues_later_decision_is_never_overwritten(categories, twins, file_under, admin, client_of):

@@ -1,6 +1,8 @@
 import pytest
 
+from newsdesk.learning.training import train_version
 from newsdesk.taxonomy.editing import Details
+from tests.learning.archives import file_beats
 from tests.stories import story_about
 from tests.tree_changes import add, change, paths
 
@@ -47,6 +49,18 @@ def test_a_preview_counts_what_a_merge_touches_and_saves_nothing(
     page = client.get(address(categories.gas, f"merge/?target={categories.oil.key}"), headers=HTMX)
     assert "1 filed article and 1 waiting suggestion will show “Fuels &gt; Oil”" in page.text
     assert "Fuels > Gas" in paths(desk)
+
+
+def test_separating_after_a_retraining_asks_for_another(client, desk, categories):
+    file_beats(desk, categories)
+    train_version(desk)
+    change(desk, "merge", categories.gas, categories.oil)
+    assert "No retraining is needed" in client.get(address(categories.gas, "restore/"), headers=HTMX).text
+
+    train_version(desk)
+
+    preview = client.get(address(categories.gas, "restore/"), headers=HTMX).text
+    assert ("Train a new version" in preview, "No retraining is needed" in preview) == (True, False)
 
 
 def test_a_target_that_was_not_previewed_is_previewed_instead_of_saved(client, desk, categories):

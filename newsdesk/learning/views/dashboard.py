@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse
@@ -34,7 +34,9 @@ def dashboard(request: DeskRequest) -> HttpResponse:
     days = asked if (asked := request.GET.get("days", "")) in PERIODS else "30"
     period = Period.up_to_today(desk, int(days))
     tallying.catch_up(desk)
-    points = results.over_time(desk, period)
+    queue = results.queue_of(desk)
+    *earlier, latest = results.over_time(desk, period)
+    points = [*earlier, replace(latest, waiting=queue.waiting)]
     corrected = [
         (tree.nodes[key], tally)
         for key, tally in results.by_category(desk, period, tree).items()
@@ -46,7 +48,7 @@ def dashboard(request: DeskRequest) -> HttpResponse:
         "period": period,
         "alerts": alerts_for(desk),
         "auto_filing": AutoFiling.objects.filter(desk=desk).exclude(pause_reason="").first(),
-        "queue": results.queue_of(desk),
+        "queue": queue,
         "totals": results.Totals.sum_of(point.totals for point in points),
         "before": results.overall(desk, period.previous),
         "points": points,

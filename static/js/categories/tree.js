@@ -71,7 +71,9 @@ export function showMatching() {
   }
   const shown = shownRows();
   document.getElementById("no-match").hidden = shown.length > 0;
-  document.getElementById("fold-all").textContent = shown.some(isOpen) ? "Collapse all" : "Expand all";
+  const foldAll = document.getElementById("fold-all");
+  foldAll.textContent = shown.some(isOpen) ? "Collapse all" : "Expand all";
+  foldAll.hidden = rows().every(isTop);
   const chosen = chosenRow();
   if (chosen?.hidden && shown.length) {
     choose(typed ? shown.find((row) => row.isMatch) : topOf(chosen), { focus: false });
