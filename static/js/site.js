@@ -1,5 +1,8 @@
 // What every page needs: the chosen theme, menus that close, and failed requests that are seen.
 
+const DOUBLE_PRESS_MS = 2000;
+let sentAt = -Infinity;
+
 const root = document.documentElement;
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 
@@ -25,6 +28,14 @@ function reasonFor(request) {
   return `That was not done: the server answered with error ${request.status}.`;
 }
 
+/** The answer to a double press would only say that there is nothing left to do. */
+function isSentAgain({ target, timeStamp }) {
+  if (!("once" in target.dataset)) return false;
+  if (timeStamp - sentAt < DOUBLE_PRESS_MS) return true;
+  sentAt = timeStamp;
+  return false;
+}
+
 async function copyFor(button) {
   const field = document.getElementById(button.dataset.copy);
   field.select();
@@ -43,7 +54,14 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if ((question && !confirm(question)) || isSentAgain(event)) event.preventDefault();
+});
+// On a narrow screen these scroll sideways.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const link of document.querySelectorAll("nav > [aria-current]")) {
+    const [nav, own] = [link.parentElement, link].map((element) => element.getBoundingClientRect());
+    link.parentElement.scrollLeft += own.x + own.width / 2 - (nav.x + nav.width / 2);
+  }
 });
 for (const name of ["htmx:responseError", "htmx:sendError"]) {
   document.addEventListener(name, ({ detail }) => showFailure(reasonFor(detail.xhr)));

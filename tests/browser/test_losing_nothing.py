@@ -4,9 +4,12 @@ import re
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import transaction
 from playwright.sync_api import expect
 
+from newsdesk.articles.pending import request_suggestions
 from newsdesk.review.models import Decision
+from newsdesk.suggesting.worker import suggest_next_batch
 from tests.browser.reviewing import heading, press, ticked, when_saved, with_next_loaded
 from tests.review.tabs import state_of
 
@@ -81,6 +84,20 @@ def test_a_colleagues_decision_is_shown_and_enter_keeps_it(page, articles, secon
     press(page, "Enter")
     expect(heading(page)).to_have_text(articles[1].title)
     assert state_of(articles[0]) == ("reviewed", ["Markets"])
+
+
+def test_new_suggestions_do_not_change_the_ticks_under_an_editors_eyes(page_of, editor, articles, categories):
+    page = with_next_loaded(page_of(editor, "/review/"))
+    expect(ticked(page)).to_have_text(["Oil"])
+    with transaction.atomic():
+        articles[0].suggestion_sets.all().delete()
+        request_suggestions([articles[0].pk])
+        (anew,) = suggest_next_batch()
+        anew.suggestions.update(category=categories.power)
+    page.dispatch_event("body", "visibilitychange", {"bubbles": True})
+
+    expect(page.locator("#options .name").first).to_have_text("Power")
+    expect(ticked(page)).to_have_text(["Oil"])
 
 
 def test_a_held_key_and_a_double_click_each_decide_one_article(page, articles):

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from newsdesk.suggesting.models import Suggestion
 from newsdesk.taxonomy.adding import add_paths
 from tests.browser.reviewing import heading, press, ticked, when_saved
 from tests.review.tabs import state_of
@@ -80,6 +81,62 @@ def test_no_category_asks_first(page_of, editor, categories, new_article):
     press(page, "Enter")
     expect(heading(page)).to_have_text("Nothing to review")
     assert state_of(article) == ("reviewed", [])
+
+
+def test_the_question_about_no_category_offers_the_best_guess(page_of, editor, suggested):
+    article = suggested("oil")
+    Suggestion.objects.update(best_guess=True)
+    page = page_of(editor, "/review/")
+    press(page, "Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Tick the best guess, Oil")
+    press(page, "1", "Enter")
+    expect(heading(page)).to_have_text("Nothing to review")
+    assert state_of(article) == ("reviewed", ["Oil"])
+
+
+def test_the_finder_browses_the_tree_and_a_second_enter_confirms_at_once(page_of, desk, editor, new_article):
+    add_paths(desk, [("Sport", f"Race {number}") for number in range(30)])
+    article, page = new_article(), page_of(editor, "/review/")
+    press(page, "/")
+    expect(page.locator("#found li")).to_have_count(31)
+    press(page, "ArrowUp")
+    expect(page.get_by_role("option", name="Race 29 Sport")).to_be_in_viewport()
+    page.keyboard.type("\n\n")
+    expect(heading(page)).to_have_text("Nothing to review")
+    assert state_of(article) == ("reviewed", ["Race 29"])
+
+
+def test_keys_count_by_their_place_on_french_and_russian_layouts(page_of, editor, suggested):
+    suggested("oil")
+    page = page_of(editor, "/review/")
+    page.dispatch_event("#reading", "keydown", {"key": "&", "code": "Digit1"})
+    expect(ticked(page)).to_have_count(0)
+    page.dispatch_event("#reading", "keydown", {"key": "ы", "code": "KeyS"})
+    when_saved(page, "Skipped")
+
+
+def test_undo_takes_back_the_later_of_two_skips_with_one_title(page_of, editor, new_article):
+    second, _ = new_article("Market report", "Shares fell."), new_article("Market report", "Bonds were steady.")
+    page = page_of(editor, "/review/")
+    press(page, "s")
+    when_saved(page, "Skipped")
+    expect(page.locator(".text")).to_have_text("Shares fell.")
+    press(page, "s")
+    expect(heading(page)).to_have_text("Nothing to review")
+    press(page, "u", "u")
+    expect(page).to_have_url(re.compile(f"/review/{second.pk}/$"))
+
+
+def test_the_list_is_worked_by_keyboard(page_of, editor, suggested):
+    oil, gas, wind = suggested("oil"), suggested("gas"), suggested("wind")
+    page = page_of(editor, "/articles/?status=waiting")
+    press(page, "j", "Space", "j", "j", "j", "Space", "k", "Enter")
+    when_saved(page, "Confirmed 2 articles")
+    assert [state_of(article)[0] for article in (oil, gas, wind)] == ["reviewed", "waiting", "reviewed"]
+
+    page.wait_for_load_state()
+    press(page, "j", "o")
+    expect(heading(page)).to_have_text(gas.title)
 
 
 def test_tidying_then_passing_with_a_note(page_of, editor, second_editor, suggested):

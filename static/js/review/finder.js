@@ -1,16 +1,19 @@
 // Finding a category as you type.
 
-import { listOption, setTicked } from "./options.js";
+import { listOption, setTicked, ticked } from "./options.js";
 import { focusArticle } from "./sheet.js";
 
-const MOST_SHOWN = 8;
+const MOST_SHOWN = 150;
 // Letters that Unicode does not take apart into a base and an accent.
 const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
 
 const input = () => document.getElementById("finder");
+const list = () => document.getElementById("found");
 let loaded = { url: null, categories: null };
 let found = [];
-let selected = 0;
+// Before anything is typed the list is for browsing, and no row is selected.
+const NONE = -1;
+let selected = NONE;
 
 /** Lower case, without accents, and with a space before every word. */
 function fold(text) {
@@ -53,23 +56,34 @@ async function search() {
   const ranked = categories.map((entry) => [rank(entry, query, words), entry]).filter(([place]) => place >= 0);
   if (query.trim()) ranked.sort(([a, first], [b, second]) => a - b || first.name.length - second.name.length);
   found = ranked.slice(0, MOST_SHOWN).map(([, entry]) => entry.category);
-  document.getElementById("found").replaceChildren(...found.map(item));
-  select(0);
+  const chosen = new Set(ticked().map((option) => option.dataset.key));
+  list().replaceChildren(...found.map((category, position) => item(category, position, chosen.has(category.key))));
+  const more = ranked.length - found.length;
+  document.getElementById("found-more").textContent = more ? `Keep typing to reach the other ${more}.` : "";
+  select(query.trim() && found.length ? 0 : NONE);
   setOpen(document.activeElement === input());
+  list().scrollTop = 0;
 }
 
-function item({ name, parent }, position) {
-  const row = Object.assign(document.createElement("li"), { id: `found-${position}`, role: "option" });
-  row.append(name, " ", Object.assign(document.createElement("small"), { textContent: parent }));
+function item({ name, parent }, position, isTicked) {
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const row = element("li", { id: `found-${position}`, role: "option", className: isTicked ? "ticked" : "" });
+  row.append(element("span", { textContent: name }), " ", element("small", { textContent: parent }));
   row.addEventListener("mousemove", () => select(position));
-  row.addEventListener("click", () => choose());
+  row.addEventListener("click", () => choose(position));
   return row;
 }
 
 function select(position) {
-  selected = (position + found.length) % found.length || 0;
-  [...document.getElementById("found").children].forEach((row, at) => (row.ariaSelected = at === selected));
-  input().setAttribute("aria-activedescendant", found.length ? `found-${selected}` : "");
+  selected = position;
+  [...list().children].forEach((row, at) => (row.ariaSelected = at === selected));
+  input().setAttribute("aria-activedescendant", list().children[selected]?.id ?? "");
+}
+
+function move(by) {
+  if (!found.length) return;
+  select((selected === NONE ? Math.min(by, 0) + found.length : selected + by + found.length) % found.length);
+  list().children[selected].scrollIntoView({ block: "nearest" });
 }
 
 function setOpen(open) {
@@ -77,12 +91,17 @@ function setOpen(open) {
   input().ariaExpanded = open;
 }
 
-function choose({ whyNot = false } = {}) {
-  if (!found.length) return;
-  const option = listOption(found[selected]);
+function choose(position, { whyNot = false } = {}) {
+  if (position === NONE) return;
+  const option = listOption(found[position]);
   leave();
   if (whyNot) option.querySelector(".why").click();
   else setTicked(option, true);
+}
+
+function enter({ shiftKey }) {
+  if (selected === NONE && !input().value) leave();
+  else choose(selected, { whyNot: shiftKey });
 }
 
 function leave() {
@@ -98,9 +117,9 @@ export function watchFinder() {
   on("focusout", () => setOpen(false));
   on("keydown", (event) => {
     const handle = {
-      ArrowDown: () => select(selected + 1),
-      ArrowUp: () => select(selected - 1),
-      Enter: () => searching.then(() => (input().value || selected ? choose({ whyNot: event.shiftKey }) : leave())),
+      ArrowDown: () => move(1),
+      ArrowUp: () => move(-1),
+      Enter: () => searching.then(() => enter(event)),
       Escape: leave,
     }[event.key];
     if (!handle || event.isComposing) return;
@@ -109,5 +128,5 @@ export function watchFinder() {
   });
   // A click in the list must not take the focus, which would close it first.
   document.addEventListener("mousedown", (event) => event.target.closest(".found") && event.preventDefault());
-  document.addEventListener("click", ({ target }) => target.closest("[data-why-not]") && choose({ whyNot: true }));
+  document.addEventListener("click", ({ target }) => target.closest("[data-why-not]") && choose(selected, { whyNot: true }));
 }

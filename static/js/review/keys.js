@@ -1,5 +1,6 @@
 // The keyboard. Most keys press whichever control names them in `aria-keyshortcuts`.
 
+import { isModified, keyOf } from "./layouts.js";
 import { currentOption, nextPrimary, step, toggleNumber } from "./options.js";
 import { afterSaves } from "./saving.js";
 import { focusArticle, openSheet } from "./sheet.js";
@@ -13,7 +14,7 @@ let previous = { key: null, at: 0 };
 
 const control = (scope, key) => scope.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);
 
-function isBounce({ key, repeat, timeStamp }) {
+function isBounce(key, { repeat, timeStamp }) {
   const again = repeat || (key === previous.key && timeStamp - previous.at < BOUNCE_MS);
   if (!again) previous = { key, at: timeStamp };
   return again && DECIDING.includes(key);
@@ -34,6 +35,11 @@ function whileTyping({ key, target, ctrlKey, metaKey }) {
   return saves && (() => control(document, "Control+Enter").click());
 }
 
+/** While the bar shows a note it may be out of date, and name an earlier step. */
+function undo() {
+  if (!document.querySelector("dialog[open], #toolbar[data-note]")) document.getElementById("undo")?.requestSubmit();
+}
+
 function onPage({ key, target }) {
   if (target.closest(".menu[open]")) return key === "Escape" && focusArticle;
   if (openSheet().ariaBusy && key !== "u") return null;
@@ -45,7 +51,7 @@ function onPage({ key, target }) {
     p: nextPrimary,
     w: () => currentOption()?.querySelector(".why").click(),
     // The step to undo is the one that is being saved, so the bar has to name it first.
-    u: () => afterSaves(() => document.querySelector("dialog[open]") || document.getElementById("undo")?.requestSubmit()),
+    u: () => afterSaves(undo),
     "/": () => control(document, "/")?.focus(),
     f: () => {
       control(document, "f").click();
@@ -59,13 +65,11 @@ function onPage({ key, target }) {
 
 export function watchKeys() {
   document.addEventListener("keydown", (event) => {
-    const [dialog, typing] = [event.target.closest("dialog"), event.target.matches(TYPING)];
-    if (event.isComposing || (isBounce(event) && !typing)) return event.isComposing || event.preventDefault();
-    if (event.defaultPrevented) return;
-    // AltGr, which some layouts need for "/" and "?", reports itself as Ctrl and Alt.
-    const modified = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const pressed = { key, target: event.target };
+    // The finder's own Enter decides nothing, so the one that confirms may follow it at once.
+    if (event.isComposing || event.defaultPrevented) return;
+    const [key, dialog, typing] = [keyOf(event), event.target.closest("dialog"), event.target.matches(TYPING)];
+    if (isBounce(key, event) && !typing) return event.preventDefault();
+    const [modified, pressed] = [isModified(event), { key, target: event.target }];
     const act = dialog ? !modified && inPrompt(dialog, pressed) : typing ? whileTyping(event) : !modified && onPage(pressed);
     if (!act) return;
     event.preventDefault();

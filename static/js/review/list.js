@@ -1,8 +1,11 @@
-// The list of articles: selecting many, and showing new arrivals.
+// The list of articles: moving through it, selecting many, and showing new arrivals.
+
+import { isModified, keyOf } from "./layouts.js";
 
 const REFRESH_MS = 8000;
 
 const boxes = () => [...document.querySelectorAll("[name=article]")];
+const focusedRow = () => document.activeElement.closest(".article-row");
 let lastClicked = null;
 
 function showSelection() {
@@ -20,6 +23,13 @@ function selectRange(from, to) {
   for (const box of boxes().slice(first, last + 1)) box.checked = to.checked;
 }
 
+/** Focuses the next or previous row's box, where Space selects and Enter confirms the selection, or else its link. */
+function step(by) {
+  const rows = [...document.querySelectorAll(".article-row")];
+  const row = rows[focusedRow() ? rows.indexOf(focusedRow()) + by : 0];
+  row?.querySelector("input, a").focus();
+}
+
 /** Rows must not move under someone who is choosing among them. */
 const isInUse = () => document.querySelector("#list :is([name=article]:checked, :focus-visible)");
 
@@ -32,8 +42,12 @@ document.addEventListener("click", ({ target, shiftKey }) => {
   showSelection();
 });
 document.addEventListener("keydown", (event) => {
-  const plain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-  if (event.key === "u" && plain && !event.target.matches("select")) document.getElementById("undo")?.requestSubmit();
+  if (isModified(event) || event.target.closest(".filters")) return;
+  const key = keyOf(event);
+  if (key === "j" || key === "k") step(key === "j" ? 1 : -1);
+  if (event.repeat) return;
+  if (key === "o") focusedRow()?.querySelector("a").click();
+  if (key === "u") document.getElementById("undo")?.requestSubmit();
 });
 document.addEventListener("htmx:beforeSwap", (event) => isInUse() && event.preventDefault());
 document.addEventListener("htmx:afterSwap", showSelection);

@@ -13,8 +13,10 @@ document.addEventListener("submit", (event) => {
   const { target, submitter } = event;
   if (!target.dataset.article || "navigates" in submitter.dataset) return;
   event.preventDefault();
-  if (submitter.value === "close") submitter.closest("dialog").close();
-  else if (submitter.matches(".hints button")) setTicked(listOption({ key: submitter.value, ...submitter.dataset }), true);
+  if (submitter.name === "category") {
+    submitter.closest("dialog")?.close();
+    setTicked(listOption({ key: submitter.value, ...submitter.dataset }), true);
+  } else if (submitter.value === "close") submitter.closest("dialog").close();
   else press(submitter);
 });
 document.addEventListener("input", ({ target }) => {

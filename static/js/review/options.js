@@ -67,7 +67,7 @@ export function settlePrimary() {
   document.getElementById("sheet").classList.toggle("several-ticked", all.length > 1);
   // Some of them may be scrolled out of view.
   const count = document.getElementById("ticked-count");
-  if (count) count.textContent = all.length > 1 ? `${all.length} categories` : "";
+  if (count) count.textContent = all.length > 1 ? all.length : "";
 }
 
 /** The category's row, which is added if the sheet does not list it yet. */

@@ -1,5 +1,7 @@
 // Keeping in touch with the queue: claims, counts, late suggestions, and the next article, loaded ahead.
 
+import { updateDraft } from "./drafts.js";
+import { readChoices, ticked } from "./options.js";
 import { post } from "./server.js";
 import { openSheet, parse, show } from "./sheet.js";
 
@@ -71,13 +73,21 @@ function apply(answer, sheet, next) {
   showBar(parse(answer.bar));
   if ("ahead" in answer) ahead = answer.ahead && parse(answer.ahead);
   const fresh = answer.sheet && parse(answer.sheet);
-  if (fresh && (next || (fresh.dataset.stamp !== sheet.dataset.stamp && !isInUse()))) show(fresh);
+  if (!fresh || !(next || (fresh.dataset.stamp !== sheet.dataset.stamp && !isInUse()))) return;
+  // Enter must file what the editor has seen ticked, even if a new model has since suggested otherwise.
+  if (isSuggestedAnew(sheet, fresh) && ticked().length) updateDraft(sheet, { choices: readChoices() });
+  show(fresh);
+}
+
+function isSuggestedAnew(sheet, fresh) {
+  const same = sheet.dataset.article && sheet.dataset.article === fresh.dataset.article;
+  return same && sheet.elements.suggestion_set.value !== fresh.elements.suggestion_set.value;
 }
 
 function showBar(bar) {
   const old = document.getElementById("bar");
   // Replacing an unchanged bar would take the focus from it, and read its warning out again.
-  const gist = (element) => element.textContent + element.querySelector("[name=decision]")?.value;
+  const gist = (element) => element.textContent + element.querySelector("#undo")?.dataset.step;
   if (gist(bar) !== gist(old)) old.replaceWith(bar);
 }
 
