@@ -62,6 +62,9 @@ class Wording:
             everything = _jaccard({*self.title, *self.body}, {*other.title, *other.body})
             return (everything if shorter else max(titles, everything)) > (0.9 if days_apart else 0.5)
         kept = len(self.body_pairs & other.body_pairs) / min(len(self.body_pairs), len(other.body_pairs))
+        if self.title and titles == 1 and shorter < _BRIEF_WORDS and not days_apart:
+            # One corrected word breaks two pairs, which may be most of a single sentence's.
+            return kept >= 0.35 or _jaccard(set(self.body), set(other.body)) >= 0.5
         if titles >= 0.6 or not (self.title or other.title):
             return kept >= (0.85 if days_apart else 0.35)
         return kept >= (0.85 if days_apart or (titles < 0.25 and shorter < _BRIEF_WORDS) else 0.7)

@@ -64,6 +64,12 @@ def test_the_latest_version_wins_in_any_order(deliver, mark, together):
     assert [(article.body[-2], article.revisions.count()) for article in Article.objects.all()] == [("3", 2)] * 6
 
 
+def test_a_single_sentence_can_be_corrected(deliver):
+    brief = replace(STORY, body="Output rose 2 percent.")
+    corrected, other = replace(brief, body="Output rose 3 percent."), replace(brief, body="Tours start in May.")
+    assert deliver(brief, corrected, other) == [Outcome.ADDED, Outcome.REVISED, Outcome.ADDED]
+
+
 def test_a_higher_version_may_be_rewritten_entirely(deliver):
     deliver(replace(STORY, wire_version=1))
     assert deliver(replace(OTHER, wire_version=2)) == [Outcome.REVISED]
