@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any
 
 from newsdesk.articles.incoming import CategoryPath, IncomingArticle
+from newsdesk.articles.models import Kind, Status
 from newsdesk.exchange.readers.checks import checked, is_withdrawal, whole_number
 from newsdesk.exchange.readers.dates import AmbiguousDate, could_be_either, needs_asking, parse_date, shows_day_first
 from newsdesk.exchange.readers.fields import LIST_FIELDS, fields_for
@@ -16,8 +17,7 @@ from newsdesk.exchange.readers.markup import html_to_text
 from newsdesk.exchange.readers.results import AmbiguousDates, BadRow, BadValue, Result, Row, quoted
 from newsdesk.taxonomy.matching import levels_of
 
-KINDS = ("news", "report", "event")
-STATUSES = ("waiting", "reviewed", "auto_filed", "rejected", "withdrawn")
+_KINDS, _STATUSES = frozenset(Kind.values), frozenset(Status.values)
 _DATE_FIELDS = ("published", "updated", "embargoed_until")
 _NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "null", "nan", "\\n", "0000-00-00 00:00:00"})
 # What pandas writes for no date, and people for no embargo.
@@ -122,7 +122,7 @@ def _article(record: Record, day_first: bool | None) -> IncomingArticle:
     if not body.strip() and "body_html" in values:
         body = html_to_text(text("body_html"))
     kind = detail("kind").casefold() or "news"
-    if kind not in KINDS:
+    if kind not in _KINDS:
         raise BadValue(f"The kind {quoted(kind)} is not one of news, report and event.")
     # Other systems have a status too ("publish"), which says nothing about review.
     status = "withdrawn" if is_withdrawal(detail("status")) else re.sub("[- ]", "_", detail("status").casefold())
@@ -144,7 +144,7 @@ def _article(record: Record, day_first: bool | None) -> IncomingArticle:
             states_embargo="embargoed_until" in record.fields,
             withdrawn=status == "withdrawn",
             key=detail("key"),
-            status=status if status in STATUSES else "",
+            status=status if status in _STATUSES else "",
         )
     )
 
