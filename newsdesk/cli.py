@@ -1,5 +1,6 @@
 """`newsdesk COMMAND`: Django's commands, on a data folder that is ready."""
 
+import gc
 import os
 import sys
 
@@ -15,6 +16,8 @@ NEEDS_NO_TABLES = {"help", "--help", "-h", "version", "--version", "check", "mak
 
 
 def main() -> None:
+    # Batches make many small objects and few cycles, and the default looks for cycles after every 700.
+    gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "newsdesk.settings")
     arguments = sys.argv[1:] or ["help"]
     if arguments[0] == "serve" and "--demo" in arguments:

@@ -1,9 +1,9 @@
-import json
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import orjson
 from django.core.management.base import CommandParser
 
 from newsdesk.core.commands import DeskCommand
@@ -26,11 +26,7 @@ class Command(DeskCommand):
         with file.open("rb") as stream:
             adviser = Adviser(desk)
             adviser.require_model()
-            rows = self._good_rows(stream)
-            while batch := list(islice(rows, BATCH_SIZE)):
-                for row, prediction in zip(batch, adviser.predict([row.article for row in batch]), strict=True):
-                    record = adviser.record(row.article.external_id or str(row.line), prediction)
-                    self.stdout.write(json.dumps(record))
+            self.write_file(_lines(adviser, self._good_rows(stream)))
         if self.bad_rows:
             raise Refusal(f"{self.bad_rows} of the rows could not be read; the others have their suggestions.")
 
@@ -45,3 +41,12 @@ class Command(DeskCommand):
                     self.say(f"Line {result.line}: {result.reason}")
         except UnreadableFile as problem:
             raise Refusal(str(problem)) from problem
+
+
+def _lines(adviser: Adviser, rows: Iterator[Row]) -> Iterator[bytes]:
+    while batch := list(islice(rows, BATCH_SIZE)):
+        predictions = adviser.predict([row.article for row in batch])
+        yield b"".join(
+            orjson.dumps(adviser.record(row.article.external_id or str(row.line), prediction)) + b"\n"
+            for row, prediction in zip(batch, predictions, strict=True)
+        )
