@@ -32,8 +32,12 @@ def fingerprint(desk: Desk) -> str:
     return hashlib.blake2b(repr(state).encode(), digest_size=16).hexdigest()
 
 
+def has_examples(desk: Desk) -> bool:
+    return desk.articles.filter(status=Status.REVIEWED, filings__isnull=False).exists()
+
+
 def has_changes(desk: Desk) -> bool:
-    if not desk.articles.filter(status=Status.REVIEWED, filings__isnull=False).exists():
+    if not has_examples(desk):
         return False
     report = latest_report(desk)
     return report is None or report.fingerprint != fingerprint(desk)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import Any
 
@@ -77,6 +77,8 @@ class Draft:
         self.original = self.tree()
         self._stored = {key: (category, _values(category)) for key, category in self.categories.items()}
         self._codes = {fold(category.code) for category in self.categories.values()}
+        # Each stem counts on from where it was, since thousands of long paths may share one.
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
         self._last_position = max((category.position for category in self.categories.values()), default=0)
 
     def __getitem__(self, key: str) -> Category:
@@ -176,7 +178,7 @@ class Draft:
 
     def _free_code(self, path: str) -> str:
         stem = slugify(re.sub(r"[/>.,]", " ", path), allow_unicode=True)[:60].strip("-") or "category"
-        candidates = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        candidates = chain([stem], (f"{stem}-{number}" for number in self._numbers[stem]))
         return next(code for code in candidates if fold(code) not in self._codes)
 
 

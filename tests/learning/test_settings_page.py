@@ -22,7 +22,7 @@ def test_every_field_is_a_setting_of_the_classifier():
     assert set(SettingsForm.base_fields) <= {setting.name for setting in fields(Settings)}
 
 
-def test_saving_keeps_the_settings_that_the_page_does_not_show(desk, save):
+def test_saving_keeps_the_settings_that_the_page_does_not_show(desk, archive, save):
     tuned = Settings(language="de", cost=7.0, blocklist=("said",))
     plans.save_settings(desk, tuned)
 
@@ -61,3 +61,10 @@ def test_the_page_shows_the_cost_of_rules_only_and_what_is_still_to_take_effect(
 
     assert f"<b>{100 * trained.report.rules_only_f1:.1f}</b> out of 100 with rules only" in page.text
     assert [(change.label, change.after) for change in page.context["pending"]] == [("Blocked words", "Wednesday")]
+
+
+def test_a_desk_with_nothing_to_learn_from_is_not_led_into_a_failed_run(desk, save, admin, client_of):
+    save(rules_only=True, train="")
+
+    assert (plans.settings_of(desk).rules_only, desk.jobs.count()) == (True, 0)
+    assert "Train now" not in client_of(admin).get("/manage/models/").text

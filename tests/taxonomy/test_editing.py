@@ -149,3 +149,7 @@ def test_a_new_category_inherits_the_past_of_those_merged_into_it(desk, categori
     change(desk, "merge", categories.wind, renewables)
 
     assert tree_of(desk).blind_spans(renewables.key) == [(-inf, categories.wind.created.timestamp())]
+
+
+def test_names_that_give_the_same_code_are_numbered(desk):
+    assert [add(desk, name).code for name in ("C", "C++", "C#")] == ["c", "c-2", "c-3"]

@@ -9,7 +9,7 @@ from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.models import Desk
 from newsdesk.learning import promotion, schedule
 from newsdesk.learning.alerts import alerts_for
-from newsdesk.learning.changes import count_new_decisions
+from newsdesk.learning.changes import count_new_decisions, has_examples
 from newsdesk.learning.forms import ScheduleForm
 from newsdesk.learning.plans import plan_of
 from newsdesk.learning.training import queue_training
@@ -36,6 +36,7 @@ def models(request: DeskRequest) -> HttpResponse:
         "next_time": schedule.next_time(plan, desk.zone),
         "run": schedule.standing_of(desk).last_run,
         "new_decisions": count_new_decisions(desk, COUNTED_AT_MOST),
+        "has_examples": has_examples(desk),
         "counted_at_most": COUNTED_AT_MOST,
         "live": versions.filter(is_live=True).first(),
         "newest": versions.first(),

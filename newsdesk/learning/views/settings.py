@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from classifier import Settings
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.learning import plans
+from newsdesk.learning.changes import has_examples
 from newsdesk.learning.forms import SettingsForm
 from newsdesk.learning.languages import language_name
 from newsdesk.learning.models import Report
@@ -30,7 +31,7 @@ def classifier_settings(request: DeskRequest) -> HttpResponse:
     form = SettingsForm(current, request.POST if request.method == "POST" else None)
     if form.is_valid():
         plans.save_settings(desk, form.settings)
-        if "train" in request.POST:
+        if "train" in request.POST and has_examples(desk):
             queue_training(desk, by=request.user)
             messages.success(request, "The settings are saved.")
             return redirect("models")

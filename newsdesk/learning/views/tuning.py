@@ -21,7 +21,7 @@ class BudgetForm(forms.Form):
 @Access.ADMINS
 @require_http_methods(["GET", "POST"])
 def tuning_page(request: DeskRequest) -> HttpResponse:
-    form = BudgetForm(request.POST if request.method == "POST" else None)
+    form = BudgetForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         tuning.start(request.desk, form.cleaned_data["minutes"], by=request.user)
         return redirect("tuning")
