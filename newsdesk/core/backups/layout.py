@@ -7,6 +7,7 @@ from collections import Counter
 from typing import IO, Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.db import connection, models
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -18,13 +19,13 @@ VERSION = 1
 DAMAGE = (gzip.BadGzipFile, zlib.error, EOFError, json.JSONDecodeError, UnicodeDecodeError)
 
 
-def tables() -> dict[str, type[models.Model]]:
+def tables(registry: Apps = apps) -> dict[str, type[models.Model]]:
     """Every model of Newsdesk's own apps, so that a new one is backed up without being listed."""
     return {
         model._meta.db_table: model
-        for app in _own_apps()
-        for model in apps.get_app_config(app).get_models(include_auto_created=True)
-        if model._meta.managed and not model._meta.proxy and model is not Attempts
+        for model in registry.get_models(include_auto_created=True)
+        if model._meta.app_label in _own_apps() and model._meta.label != Attempts._meta.label
+        if model._meta.managed and not model._meta.proxy
     }
 
 

@@ -4,12 +4,15 @@ import gzip
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import IO, Any
 
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
+from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, connections, models, transaction
+from django.db.migrations.loader import MigrationLoader
 
 from newsdesk.core.backups import layout
 from newsdesk.core.errors import Refusal
@@ -21,15 +24,16 @@ DAMAGED = "That backup is damaged or cut short, so nothing was changed."
 
 def restore(stream: IO[bytes], *, overwrite: bool) -> Counter[str]:
     """Returns each table's number of rows."""
-    tables = layout.tables()
     with gzip.open(stream) as lines, connection.cursor() as cursor:
-        _check_version(layout.read_header(lines))
+        later = _later_migrations(layout.read_header(lines))
         try:
-            with transaction.atomic():
-                _clear(tables, overwrite)
-                counts = _load(lines, tables)
-                for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
-                    cursor.execute(statement)
+            # SQLite can alter tables inside a transaction only if its own checks were turned off before.
+            with connection.constraint_checks_disabled() if later else nullcontext(), transaction.atomic():
+                _clear(layout.tables(), overwrite)
+                with _tables_before(later) as tables:
+                    counts = _load(lines, tables)
+                    for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
+                        cursor.execute(statement)
         except (*layout.DAMAGE, KeyError, ValidationError) as problem:
             raise Refusal(DAMAGED) from problem
         except (DataError, IntegrityError, ValueError) as problem:
@@ -40,11 +44,33 @@ def restore(stream: IO[bytes], *, overwrite: bool) -> Counter[str]:
     return counts
 
 
-def _check_version(header: dict[str, Any]) -> None:
-    if header.get("version") != layout.VERSION or header.get("schema") != layout.schema():
-        raise Refusal(
-            "That backup was made by another version of Newsdesk. Restore it with that version, then upgrade."
-        )
+def _later_migrations(header: dict[str, Any]) -> list[str]:
+    """Those that have come since the backup was made."""
+    current, its_own = layout.schema(), header.get("schema")
+    if (
+        header.get("version") != layout.VERSION
+        or not isinstance(its_own, list)
+        or any(m not in current for m in its_own)
+    ):
+        raise Refusal("That backup was made by a newer version of Newsdesk. Upgrade this one first.")
+    return [migration for migration in current if migration not in its_own]
+
+
+@contextmanager
+def _tables_before(later: list[str]) -> Iterator[dict[str, type[models.Model]]]:
+    """Takes the empty tables back to an older backup's shape, and afterwards migrates its rows like any others."""
+    if not later:
+        yield layout.tables()
+        return
+    # PostgreSQL alters no table while checks on it are pending.
+    connection.check_constraints()
+    schema = [migration.split(".") for migration in layout.schema() if migration not in later]
+    for app in {migration.split(".")[0] for migration in later}:
+        call_command("migrate", app, dict(schema).get(app, "zero"), verbosity=0)
+    loader = MigrationLoader(connection)
+    yield layout.tables(loader.project_state([key for key in loader.applied_migrations if key in loader.graph]).apps)
+    connection.check_constraints()
+    call_command("migrate", verbosity=0)
 
 
 def _clear(tables: Iterable[str], overwrite: bool) -> None:
