@@ -100,6 +100,25 @@ def test_new_suggestions_do_not_change_the_ticks_under_an_editors_eyes(page_of, 
     expect(ticked(page)).to_have_text(["Oil"])
 
 
+def test_a_revision_says_that_it_is_unsaved_and_leaves_no_trace_once_undone(
+    page_of, editor, articles, categories, file_under
+):
+    file_under(articles[0], categories.oil)
+    page = page_of(editor, f"/review/{articles[0].pk}/")
+    warning = page.get_by_text("Your changes are not saved yet")
+    expect(warning).to_be_hidden()
+    press(page, "/", *"markets", "Enter")
+    expect(warning).to_be_visible()
+
+    press(page, "Enter")
+    when_saved(page, "Oil, Markets")
+    expect(warning).to_be_hidden()
+    press(page, "u")
+    expect(page.get_by_text("Your decision was undone")).to_be_visible()
+    page.wait_for_load_state()
+    expect(ticked(page)).to_have_text(["Oil"])
+
+
 def test_a_held_key_and_a_double_click_each_decide_one_article(page, articles):
     page.wait_for_timeout(250)
     for _ in range(4):

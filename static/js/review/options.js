@@ -64,10 +64,20 @@ export function settlePrimary() {
   const all = ticked();
   const primary = all.find((option) => radio(option).checked) ?? all[0];
   for (const option of options()) radio(option).checked = option === primary;
+  sumUp(all, primary);
+}
+
+function sumUp(all, primary) {
   document.getElementById("sheet").classList.toggle("several-ticked", all.length > 1);
   // Some of them may be scrolled out of view.
   const count = document.getElementById("ticked-count");
   if (count) count.textContent = all.length > 1 ? all.length : "";
+  // On a decided article the ticks would otherwise pass for what is filed.
+  const unsaved = document.getElementById("unsaved");
+  if (!unsaved) return;
+  const filed = unsaved.dataset.filed.match(/\S+/g) ?? [];
+  const sameTicks = all.length === filed.length && all.every((option) => filed.includes(option.dataset.key));
+  unsaved.hidden = sameTicks && primary?.dataset.key === filed[0];
 }
 
 /** The category's row, which is added if the sheet does not list it yet. */

@@ -50,6 +50,8 @@ async function send(button, fields) {
     const answer = parse(text);
     if (answer?.id !== "sheet") throw new Error("The server’s answer could not be read.");
     if (fields.has("tidying") && !answer.elements.tidying) updateDraft(sheet, { text: null });
+    // Or undoing this revision would bring back the very choices that were undone.
+    if (answer.elements.decision.value !== sheet.elements.decision.value) forgetDraft(sheet);
     show(answer);
   } catch (failure) {
     sheet.ariaBusy = null;
