@@ -10,7 +10,7 @@ from operator import itemgetter
 from django.utils.safestring import SafeString
 
 from newsdesk.articles.incoming import IncomingArticle
-from newsdesk.articles.models import Article
+from newsdesk.suggesting.advice import Text
 from newsdesk.suggesting.shown import Span, highlights
 
 # Past this, a report is shown in full but not marked, so that it opens as quickly as any article.
@@ -25,7 +25,7 @@ class MarkedText:
     body: SafeString
 
 
-def marked(article: Article, words: Mapping[str, Sequence[str]], language: str) -> MarkedText:
+def marked(article: Text, words: Mapping[str, Sequence[str]], language: str) -> MarkedText:
     """Each `<mark>` lists in `data-for` the names under which `words` holds its word."""
     title, body = article.title, article.body
     text = IncomingArticle(title=title, body=body[:MARKED_LENGTH])

@@ -31,7 +31,8 @@ class DeskForm(forms.ModelForm):
         fields = ["name", "language", "time_zone"]
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         self.fields["language"].choices = _language_choices(self.instance.language)  # type: ignore[attr-defined]
         zones = sorted({*_zones(), self.instance.time_zone})
         self.fields["time_zone"].choices = [(zone, zone.replace("_", " ")) for zone in zones]  # type: ignore[attr-defined]

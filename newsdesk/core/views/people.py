@@ -29,7 +29,8 @@ class AccountForm(forms.ModelForm):
         help_texts = {"username": "What they sign in with. Letters, digits and @ . + - _"}
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]
@@ -50,7 +51,8 @@ class RoleForm(forms.Form):
     role = forms.ChoiceField(widget=forms.RadioSelect, initial=Role.EDITOR)
 
     def __init__(self, admin: User, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
         offered = [pair for pair in ROLES.items() if admin.is_superuser or pair[0] != people.SUPERUSER]
         self.fields["role"].choices = offered  # type: ignore[attr-defined]
 
