@@ -12,8 +12,8 @@ from newsdesk.learning.alerts import alerts_for
 from newsdesk.learning.changes import count_new_decisions, has_examples
 from newsdesk.learning.forms import ScheduleForm
 from newsdesk.learning.plans import plan_of
+from newsdesk.learning.setting_changes import changed_settings
 from newsdesk.learning.training import queue_training
-from newsdesk.learning.views.settings import changed_settings
 from newsdesk.suggesting.models import ModelFile, ModelVersion
 
 COUNTED_AT_MOST = 10_000

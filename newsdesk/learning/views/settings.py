@@ -1,7 +1,3 @@
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -14,14 +10,8 @@ from newsdesk.learning.changes import has_examples
 from newsdesk.learning.forms import SettingsForm
 from newsdesk.learning.languages import language_name
 from newsdesk.learning.models import Report
+from newsdesk.learning.setting_changes import changed_settings
 from newsdesk.learning.training import queue_training
-
-
-@dataclass(frozen=True, slots=True)
-class SettingChange:
-    label: str
-    before: str
-    after: str
 
 
 @Access.ADMINS
@@ -55,24 +45,6 @@ def reset_settings(request: DeskRequest) -> HttpResponse:
     plans.save_settings(request.desk, _reset(plans.settings_of(request.desk)))
     messages.success(request, "The advanced settings are back at their defaults.")
     return redirect("classifier-settings")
-
-
-def changed_settings(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[SettingChange]:
-    changes = []
-    for name in (name for name in after if after[name] != before.get(name)):
-        field = SettingsForm.base_fields.get(name)
-        label = str(field.label) if field else name.replace("_", " ").capitalize()
-        choices = dict(getattr(field, "choices", ()))
-        changes.append(SettingChange(label, _written(before.get(name), choices), _written(after[name], choices)))
-    return changes
-
-
-def _written(value: Any, choices: Mapping[str, str]) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, list):
-        return ", ".join(value) if 0 < len(value) <= 8 else f"{len(value)} words" if value else "none"
-    return choices.get(value, str(value)).partition(":")[0]
 
 
 def _reset(settings: Settings) -> Settings:
