@@ -103,7 +103,8 @@ def _sides(corpus: DeskCorpus) -> Iterator[tuple[str, "NDArray", "NDArray"]]:
     unknown_rows = {keys: np.array(rows) for keys, rows in by_unknown.items()}
     for key in sorted(chosen):
         passed_over = np.ones(len(corpus.examples), bool)
-        for rows in (chosen[key], implied[key], *(rows for keys, rows in unknown_rows.items() if key in keys)):
+        passed_over[chosen[key] + implied[key]] = False
+        for rows in (rows for keys, rows in unknown_rows.items() if key in keys):
             passed_over[rows] = False
         yield key, np.array(chosen[key]), np.flatnonzero(passed_over)
 

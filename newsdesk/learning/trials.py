@@ -36,7 +36,7 @@ def unseen_rows(desk: Desk, corpus: DeskCorpus, last_seen_decision_id: int) -> l
         if origin.decision_id > last_seen_decision_id and origin.method in (Method.SINGLE, Method.IMPORTED)
     }
     recent = sorted(newest.values())[-2 * MAX_HELD_OUT :]
-    groups = [corpus.examples[row].group for row in recent]
+    groups = [int(group) for row in recent if (group := corpus.examples[row].group)]
     # A revised decision is new, but its article is not; nor is a new copy of an old story.
     earlier = Decision.objects.filter(pk__lte=last_seen_decision_id).exclude(method=Method.AUTOMATIC)
     seen = earlier.filter(Q(article__in=desk.articles.filter(duplicate_of__in=groups)) | Q(article__in=groups))

@@ -97,7 +97,7 @@ class Tree:
 
     def blind_spans(self, key: str) -> list[Span]:
         """When editors could choose nothing that counts as this category. Decisions of then say nothing against it."""
-        offered = []
+        offered: list[Span] = []
         for node in (self.nodes[k] for k in self.keys_under(key)):
             edges = [node.created.timestamp(), *chain.from_iterable(node.absences), inf]
             offered += zip(edges[::2], edges[1::2], strict=True)

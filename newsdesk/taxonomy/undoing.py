@@ -49,7 +49,7 @@ def _revived(draft: Draft, key: str, values: dict[str, Any], deleted: datetime) 
 def _take_out(draft: Draft, added: Collection[str], keys_in_use: KeysInUse) -> None:
     """Delete what the change added, or retire it where editors have used it since."""
     for category in draft.categories.values():
-        holder = category.merged_into_id or category.parent_id
+        holder = category.merged_into_id or category.parent_id or ""
         is_merged_since = category.key in added and category.merged_into_id and category.merged_into_id not in added
         if is_merged_since or (category.key not in added and holder in added):
             name = draft[holder].name if holder in added else category.name

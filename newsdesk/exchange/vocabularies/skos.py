@@ -84,7 +84,7 @@ def _vocabulary(format_name: str, statements: _Statements, language: str) -> Voc
         if (labels := _labels(statements, facts, "prefLabel") or _by_language(facts[_LABEL]))
     }
     languages = Languages((tag for labels in names.values() for tag in labels), language)
-    parents = defaultdict(list)
+    parents: dict[str, list[str]] = defaultdict(list)
     for subject, facts in about.items():
         parents[subject] += map(str, facts[f"{SKOS}broader"])
         for child in facts[f"{SKOS}narrower"]:

@@ -68,7 +68,7 @@ class _Table:
         paths = [["" if fold(cell := _at(row, i)) in _NO_PARENT else cell for i in levels] for row in self.rows]
         written = Counter(fold(path[0]) for path in paths if path[0] and any(path[1:]))
         repeats_parents = any(count > 1 for count in written.values())
-        listing, above = Listing(), []
+        listing, above = Listing(), list[str]()
         for row, cells in zip(self.rows, paths, strict=True):
             if not any(cells):
                 continue

@@ -35,7 +35,7 @@ def preview_of(draft: Draft) -> Preview:
 
 
 def _effects_on_articles(desk: Desk, old: Tree, new: Tree) -> Iterator[str]:
-    renamed, retired, restored = set(), set(), set()
+    renamed, retired, restored = set[str](), set[str](), set[str]()
     for key in old.nodes:
         was, becomes = old.resolve(key), new.resolve(key)
         if was and becomes and was.retired != becomes.retired:
