@@ -27,6 +27,8 @@ EVIDENCE = {
     "score_by_rarity": -0.1,
     "behind_rival": 0.7,
     "ahead_of_rival": 1.5,
+    "title": 0.0,
+    "title_behind_best": 0.0,
     "share": -0.1,
     "rank": -0.3,
     "size": 0.3,
@@ -68,7 +70,7 @@ def shortlist(
     also: NDArray | None = None,
 ) -> Shortlist:
     """Gather the evidence for the likeliest links, and after them for the links in `also`."""
-    scores, likeness = weighing.scores, weighing.likeness
+    scores, titles, likeness = weighing.scores, weighing.scores_of(counts.mentions[0]) / 2, weighing.likeness
     in_title, in_text, repeated = hints.name_mentions(counts)
     promise = scores + (0.4 * in_text + 0.3 * in_title) * hints.name_recall
     rivals = np.argsort(-promise, axis=1, kind="stable")[:, :SHORTLIST]
@@ -88,6 +90,8 @@ def shortlist(
         "score_by_rarity": score * rarity,
         "behind_rival": np.minimum(0, score - rival),
         "ahead_of_rival": np.maximum(0, score - rival),
+        "title": titles[rows, links],
+        "title_behind_best": titles[rows, links] - titles.max(axis=1, keepdims=True),
         "share": score - np.log(np.exp(4 * scores).sum(axis=1, keepdims=True)) / 4,
         "rank": np.log1p((promise[rows, rivals][:, None] > promise[rows, links][:, :, None]).sum(axis=2)),
         "size": size / 3,

@@ -113,4 +113,4 @@ class Forest:
         words = np.flatnonzero(self.kinds <= Kind.TEXT)
         columns = np.full((3, self.subjects[words].max(initial=0) + 2), -1, np.int32)
         columns[self.kinds[words], self.subjects[words]] = words
-        return columns, (columns >= 0).any(axis=0)
+        return columns, columns.max(axis=0) >= 0

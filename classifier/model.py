@@ -70,7 +70,8 @@ class Model:
         self._link_numbers = {category.key: link for link, category in enumerate(links.categories)}
 
     def suggest(self, documents: Iterable[Document], overrides: Overrides = NO_OVERRIDES) -> list[Prediction]:
-        answers, waiting, predictions = self._answers(overrides), iter(documents), []
+        answers, waiting = self._answers(overrides), iter(documents)
+        predictions: list[Prediction] = []
         while batch := list(islice(waiting, BATCH)):
             predictions += self._predictions(batch, answers, overrides)
         return predictions

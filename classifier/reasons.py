@@ -63,9 +63,9 @@ class Reasons:
 
     def _word_rules(self, cells: NDArray, tests: NDArray, records: NDArray) -> list[Rule]:
         spellings, found = self._links.lexicon.spellings, self._reading.spell(self._reading.codes[cells])
-        asks = [(self._links.settings.place(place), at_least) for place, at_least in TESTS]
+        places, least = zip(*((self._links.settings.place(place), at_least) for place, at_least in TESTS), strict=True)
         return [
-            Rule((WordCondition(spellings[term], *asks[test], True, own),), True, *record)
+            Rule((WordCondition(spellings[term], places[test], least[test], True, own),), True, *record)
             for term, test, own, record in zip(
                 self._reading.counts.terms[cells].tolist(), tests.tolist(), found, records.tolist(), strict=True
             )

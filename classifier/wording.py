@@ -104,6 +104,14 @@ class Weighing:
         lengths = np.sqrt(1 + _squared(self._vectors) @ emphasis)
         return (self._vectors @ self._weights) / lengths + self._wording.biases
 
+    def scores_of(self, marked: NDArray) -> NDArray:
+        """Documents x categories: the weight of just the marked cells, such as those of the title."""
+        cells, whole = np.flatnonzero(marked), self._vectors
+        starts = np.searchsorted(cells, whole.indptr).astype(np.int32)
+        part = sparse.csr_array((whole.data[cells], whole.indices[cells], starts), shape=whole.shape)
+        # The constant keeps a single faint word from counting like a whole headline.
+        return (part @ self._weights) / (np.sqrt(_squared(part).sum(axis=1))[:, None] + 0.1)
+
     @cached_property
     def likeness(self) -> NDArray:
         """Documents x categories: the cosine with the category's average article."""

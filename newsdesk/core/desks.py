@@ -37,5 +37,5 @@ def roles_of(user: User) -> dict[Desk, Role]:
         desks = Desk.objects.annotate(role=Value(Role.ADMIN.value))
     else:
         desks = Desk.objects.filter(memberships__user=user).annotate(role=F("memberships__role"))
-    roles = {desk: Role(desk.role) for desk in desks}
+    roles: dict[Desk, Role] = {desk: Role(desk.role) for desk in desks}
     return {default_desk(): Role.ADMIN} if user.is_superuser and not roles else roles

@@ -24,7 +24,7 @@ def write(stream: IO[bytes]) -> Counter[str]:
     counts: Counter[str] = Counter()
     encode = json.JSONEncoder(default=_as_text, separators=(",", ":")).encode
     packed = gzip.GzipFile(filename="", mode="wb", fileobj=stream, compresslevel=1)
-    with io.TextIOWrapper(io.BufferedWriter(packed, 1 << 18), "ascii", newline="") as lines, _snapshot():  # type: ignore[type-var]
+    with io.TextIOWrapper(io.BufferedWriter(packed, 1 << 18), "ascii", newline="") as lines, _snapshot():
         header = {"format": layout.FORMAT, "version": layout.VERSION, "made": timezone.now()}
         print(encode(header | {"schema": layout.schema()}), file=lines)
         for table, model in layout.tables().items():
