@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from classifier.conditions import CategoryCondition, Condition, SourceCondition, WordCondition
 from classifier.counting import Reading
+from classifier.forest import strength
 from classifier.inputs import Overrides
 from classifier.links import Judgement, Links
 from classifier.rulebook import Rulebook
@@ -35,8 +36,8 @@ class Reasons:
 
     def give(self, rows: NDArray, links: NDArray) -> list[tuple[Rule, tuple[str, ...]]]:
         """The rule and the words for each pair of a document (ascending) and a link."""
-        leaves = self._links.forest.walk_pairs(self._judgement.inputs, rows, links)
-        scoring, weighing = self._links.scoring, self._judgement.weighing
+        forest, scoring, weighing = self._links.forest, self._links.scoring, self._judgement.weighing
+        leaves = forest.walk_pairs(self._judgement.inputs, rows, links)
         if not scoring or not weighing or not len(self._reading.codes) or not len(rows):
             # Where the trees alone decide, the whole path is the reason.
             rules = [self._tree_rule(row, leaf) for row, leaf in zip(rows.tolist(), leaves.tolist(), strict=True)]
@@ -45,11 +46,14 @@ class Reasons:
         cells = weighing.strongest(rows, links, WORDS_TRIED)
         nodes = self._rulebook.best_nodes(leaves)
         backups, slots, tests = scoring.word_rules.best(self._reading.counts, links, cells)
-        nodes = np.where(nodes >= 0, nodes, np.where(backups >= 0, -1, leaves))
         records = np.column_stack(
             [scoring.word_rules.matched[slots, tests], scoring.word_rules.confirmed[slots, tests]]
         )
-        word_rules = iter(self._word_rules(backups[nodes < 0], tests[nodes < 0], records[nodes < 0]))
+        by_tree, by_word = strength(forest.matched[nodes], forest.confirmed[nodes]), strength(*records.T)
+        mostly_wrong = 2 * forest.confirmed[nodes] <= forest.matched[nodes]
+        worded = (backups >= 0) & ((nodes < 0) | (mostly_wrong & (by_word > by_tree)))
+        nodes = np.where(worded, -1, np.where(nodes >= 0, nodes, leaves))
+        word_rules = iter(self._word_rules(backups[worded], tests[worded], records[worded]))
         rules = [
             self._tree_rule(row, node) if node >= 0 else next(word_rules)
             for row, node in zip(rows.tolist(), nodes.tolist(), strict=True)

@@ -37,7 +37,7 @@ class Rule:
         if self.written_by_desk:
             return "A rule written by the desk, with no record yet"
         if not self.matched:
-            return "No such article has been filed yet"
+            return "Such articles are too rare to have a record"
         articles = "article" if self.matched == 1 else "articles"
         sentence = f"Editors chose this for {self.confirmed:,} of {self.matched:,} such {articles}"
         return f"{sentence} (few examples)" if self.matched < FEW_EXAMPLES else sentence

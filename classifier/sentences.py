@@ -77,7 +77,14 @@ def _mention(test: WordCondition, others: list[WordCondition]) -> _Claim:
     if narrower := next((other for other in others if other.present and other.at_least == 1), None):
         others.remove(narrower)
         often += f" (including in the {narrower.where})"
-    return _Claim(f"the {test.where} mentions", f"“{test.word}”{often}", counted=bool(often))
+    return _Claim(f"the {test.where} mentions", f"“{_as_found(test)}”{often}", counted=bool(often))
+
+
+def _as_found(test: WordCondition) -> str:
+    """The article's own form of the word, without a headline's capitals."""
+    if not test.found or test.found.casefold() == test.word.casefold():
+        return test.word
+    return test.found.lower() if test.word.islower() else test.found
 
 
 def _absence(test: WordCondition) -> _Claim:

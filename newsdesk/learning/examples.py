@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from math import inf
 
-from django.db.models import Avg, Max, QuerySet
+from django.db.models import Avg, F, Max, QuerySet
 from django.db.models.functions import Coalesce, Length
 
 from classifier import Category, Document, Example
@@ -118,18 +118,30 @@ def _label(decisions: QuerySet[Decision], tree: Tree, ruled_out: Mapping[int, se
         (Origin(article_id, pk, method), judged.timestamp(), *chosen_under(tuple(keys)))
         for article_id, pk, method, judged, keys in columns.iterator(READ_AT_ONCE)
     ]
+    imported = {origin.decision_id for origin, *_ in rows if origin.method == Method.IMPORTED}
     used = _keys_in(chosen for _, _, chosen, _ in rows)
     # An archive that never uses a category was filed without it, whenever it was imported.
-    archived = _with_parents(_keys_in(row[2] for row in rows if row[0].method == Method.IMPORTED), tree)
+    archived = _with_parents(_keys_in(row[2] for row in rows if row[0].decision_id in imported), tree)
+    imported |= _amending_imports(decisions)
     blind_spans = {key: tree.blind_spans(key) for key in used}
     # Between two of these moments, editors had the same categories to choose from.
     eras = sorted({-inf, *(edge for spans in blind_spans.values() for span in spans for edge in span)})
     labelled = []
     for origin, judged, chosen, bereft in rows:
-        unknown = unknown_in(bisect_right(eras, judged) - 1, origin.method == Method.IMPORTED, bereft)
+        unknown = unknown_in(bisect_right(eras, judged) - 1, origin.decision_id in imported, bereft)
         answered = chosen.union(ruled_out.get(origin.article_id, ()))
         labelled.append(_Labelled(origin, chosen, unknown if unknown.isdisjoint(answered) else unknown - answered))
     return labelled
+
+
+def _amending_imports(decisions: QuerySet[Decision]) -> set[int]:
+    """Amendments that, for all but the amended categories, still rest on an archive's labels."""
+    amendments = decisions.filter(
+        method=Method.AMENDED,
+        article__decisions__method=Method.IMPORTED,
+        article__decisions__created=F("judged_in_full"),
+    )
+    return set(amendments.values_list("pk", flat=True))
 
 
 def _ruled_out(desk: Desk) -> dict[int, set[str]]:

@@ -117,7 +117,8 @@ def test_a_rule_shows_a_real_word_the_article_s_spelling_and_its_record():
 
     (suggestion,) = suggestions(model, "", "A REFINERY closes")
 
-    assert suggestion.rule.text({}) == "The text mentions “refineries”"
+    assert suggestion.rule.text({}) == "The text mentions “refinery”"
+    assert model.rules("oil")[0].text({}) == "The text mentions “refineries”"
     assert suggestion.rule.words == ("REFINERY",)
     assert suggestion.rule.record == "Editors chose this for 20 of 20 such articles"
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from newsdesk.articles.models import Article, Status
 from newsdesk.learning.examples import desk_examples
-from newsdesk.review.decisions import undo
+from newsdesk.review.decisions import amend, undo
 from newsdesk.review.models import Decision, Method, RuledOut
 from newsdesk.taxonomy.models import Category
 from tests.learning.archives import file_about
@@ -80,14 +80,16 @@ def test_a_new_category_inherits_the_past_of_one_merged_into_it(desk, categories
     assert by_article(desk)[other.article_id].unknown == set()
 
 
-def test_an_archive_says_nothing_about_a_category_that_it_never_uses(desk, categories, new_article, file_under):
+def test_an_archive_says_nothing_about_a_category_that_it_never_uses(desk, categories, new_article, file_under, admin):
     imported = file_under(new_article(), categories.oil, method=Method.IMPORTED)
     file_under(new_article(), categories.gas, method=Method.IMPORTED)
     reviewed = file_under(new_article(), categories.wind)
+    amended = file_under(new_article(), categories.gas, method=Method.IMPORTED)
+    amend(desk, amended, [categories.oil.key], Article.objects.get(pk=amended.article_id).version, admin)
 
     examples = by_article(desk)
 
-    assert examples[imported.article_id].unknown == {categories.wind.key}
+    assert examples[imported.article_id].unknown == examples[amended.article_id].unknown == {categories.wind.key}
     assert examples[reviewed.article_id].unknown == set()
 
 

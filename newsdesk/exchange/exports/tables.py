@@ -4,7 +4,6 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 from newsdesk.exchange.exports.articles import OutgoingArticle
 from newsdesk.exchange.exports.json_files import record
@@ -30,12 +29,6 @@ def csv_lines(rows: Iterable[Sequence[str]], separator: str = ",") -> Iterator[s
         yield line.getvalue()
         line.seek(0)
         line.truncate()
-
-
-def write_text(sheet: Any, row: int, column: int, text: str) -> None:
-    if text:
-        # XlsxWriter would take text in <r> tags for its own markup.
-        sheet.write_string(row, column, f"{text} " if text.endswith("</r>") else text)
 
 
 def list_cell(names: Iterable[str]) -> str:

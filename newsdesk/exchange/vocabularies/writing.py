@@ -1,6 +1,5 @@
 """The tree as a file, in each of the formats that can also be imported."""
 
-import io
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -8,7 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from urllib.parse import quote
 
-from newsdesk.exchange.exports.tables import csv_lines, list_cell, write_text
+from newsdesk.exchange.exports.tables import csv_lines, list_cell
+from newsdesk.exchange.exports.workbook import workbook
 from newsdesk.exchange.vocabularies.skos import SKOS
 from newsdesk.taxonomy.draft import distinct
 from newsdesk.taxonomy.tree import OWN_URI, Node, Tree
@@ -38,18 +38,8 @@ def _csv(tree: Tree, language: str) -> bytes:
 
 
 def _xlsx(tree: Tree, language: str) -> bytes:
-    from xlsxwriter import Workbook
-
-    file = io.BytesIO()
-    with Workbook(file, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet("Categories")
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, 8, 28)
-        sheet.set_row(0, None, workbook.add_format({"bold": True}))
-        for number, row in enumerate(_own_rows(tree)):
-            for column, cell in enumerate(row):
-                write_text(sheet, number, column, cell)
-    return file.getvalue()
+    headings, *rows = _own_rows(tree)
+    return b"".join(workbook(headings, rows, dict.fromkeys(headings, 28)))
 
 
 def _text(tree: Tree, language: str) -> bytes:
