@@ -11,15 +11,13 @@ import argparse
 import csv
 import json
 import os
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.newsroom import Stories
-from benchmarks.site import MANAGE, start_django
+from benchmarks.site import cost_of, embedded_in, start_django
 
 
 def main(articles: int, formats: list[str]) -> None:
@@ -35,8 +33,8 @@ def main(articles: int, formats: list[str]) -> None:
         with ProcessPoolExecutor(1) as pool:
             lines, table = pool.submit(_write_stories, Path(folder), present, articles).result()
         for file in (lines, table):
-            empty = {"NEWSDESK_HOME": f"{file}-home", "DATABASE_URL": "", "REDIS_URL": ""}
-            subprocess.run([*MANAGE, "export_articles"], env=os.environ | empty, check=True)
+            empty = embedded_in(Path(f"{file}-home"))
+            cost_of("export_articles", variables=empty)
             _time(f"import {file.suffix[1:]} into an empty desk", articles, ["import_articles", str(file)], empty)
         _time(f"import jsonl into {present:,}", articles, ["import_articles", "--create-categories", str(lines)])
         _time("the same file again", articles, ["import_articles", str(lines)])
@@ -54,14 +52,8 @@ def _write_stories(folder: Path, first: int, count: int) -> tuple[Path, Path]:
     return lines, table
 
 
-def _time(label: str, articles: int, arguments: list[str], environment: dict[str, str] | None = None) -> None:
-    started = time.perf_counter()
-    process = subprocess.Popen([*MANAGE, *arguments], env=os.environ | (environment or {}), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    if status:
-        sys.exit(f"{label} failed.")
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+def _time(label: str, articles: int, arguments: list[str], variables: Mapping[str, str] = os.environ) -> None:
+    seconds, cpu, megabytes = cost_of(*arguments, variables=variables)
     print(f"{label:44}{articles:9,}{seconds:9.1f}{articles / seconds:10,.0f}{cpu:8.1f}{megabytes:9.0f}", flush=True)
 
 

@@ -7,23 +7,18 @@ Targets on Reuters, with two cores: `features` within 20 minutes, and `represent
 
 import argparse
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks.site import MANAGE
+from benchmarks.site import cost_of, embedded_in
 
 
 def main(studies: list[str], corpus: str, options: list[str]) -> None:
     archive = Path(os.environ["NEWSDESK_SHARED"]) / "corpora" / corpus / "train.jsonl"
     for study in studies:
         with tempfile.TemporaryDirectory() as folder:
-            command = [*MANAGE, "experiment", study, str(archive), "--out", f"{folder}/out", *options]
-            before = os.times()
-            subprocess.run(command, env=os.environ | {"NEWSDESK_HOME": f"{folder}/home"}, check=True)
-            after = os.times()
-        cpu = after.children_user + after.children_system - before.children_user - before.children_system
-        print(f"{study} on {corpus}: {after.elapsed - before.elapsed:.0f} s, and {cpu:.0f} s of CPU\n", flush=True)
+            cost = cost_of("experiment", study, archive, "--out", folder, *options, variables=embedded_in(Path(folder)))
+        print(f"{study} on {corpus}: {cost}", flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ from pathlib import Path
 
 from benchmarks import scale_desks
 from benchmarks.newsroom import Stories
-from benchmarks.site import milliseconds, summary
+from benchmarks.site import cost_of, milliseconds, summary
 from tests.services.installation import Installation
 from tests.services.servers import Postgres, Redis, wait_until
 from tests.services.visitors import Browser, ReviewPage, submit
@@ -40,18 +40,11 @@ Timings = dict[str, list[float]]
 
 
 def time_training(site: Installation) -> None:
-    started = time.perf_counter()
-    training = subprocess.Popen([sys.executable, "-m", "newsdesk", "train"], env=site.variables, stdout=sys.stderr)
-    _, status, usage = os.wait4(training.pid, 0)
-    assert status == 0
+    cost = cost_of("train", variables=site.variables)
     [(examples, fewest, learned)] = site.rows("""
         SELECT example_count, min("right" + missed), count(*) FROM suggesting_modelversion v
         JOIN learning_categoryreport ON version_id = v.id GROUP BY v.id ORDER BY v.id DESC LIMIT 1""")
-    print(
-        f"training: {time.perf_counter() - started:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU), "
-        f"{usage.ru_maxrss / 1024:,.0f} MB at most, {examples:,} examples; "
-        f"{learned} categories learned, the smallest from {fewest}"
-    )
+    print(f"training: {cost}; {examples:,} examples, {learned} categories, the smallest from {fewest}")
 
 
 def time_workers(site: Installation) -> None:

@@ -5,9 +5,10 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import django
 
@@ -43,6 +44,31 @@ def session_of(username: str) -> str:
     client = Client()
     client.force_login(User.objects.get(username=username))
     return client.cookies["sessionid"].value
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:,.1f} s, {self.cpu_seconds:,.1f} s of CPU, {self.peak_megabytes:,.0f} MB at most"
+
+
+def cost_of(*arguments: object, variables: Mapping[str, str] = os.environ) -> Cost:
+    """Runs a `newsdesk` command. Its peak memory starts from this process's, so keep that small."""
+    started = time.perf_counter()
+    process = subprocess.Popen([*MANAGE, *map(str, arguments)], env=variables, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"`newsdesk {arguments[0]}` failed.")
+    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def embedded_in(home: Path) -> dict[str, str]:
+    """The environment for an installation of its own in this folder."""
+    return os.environ | {"NEWSDESK_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
 
 
 def milliseconds(action: Callable[[], object], times: int) -> list[float]:

@@ -3,14 +3,14 @@
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
+from benchmarks.site import MANAGE, embedded_in
+
 TIMED_RUNS = 3
 
 
@@ -38,13 +38,11 @@ def timed(command: list[Any], environment: dict[str, str], output: Path) -> floa
 
 def run_newsdesk(corpus: Path, language: str, rules_only: bool) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        # A benchmark must never reach the database of a real installation.
-        environment = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")}
-        environment["NEWSDESK_HOME"] = str(Path(folder, "home"))
+        environment = embedded_in(Path(folder, "home"))
         output, one_article = Path(folder, "output"), Path(folder, "one.jsonl")
 
         def newsdesk(*arguments: object) -> float:
-            return timed([sys.executable, MANAGE, *arguments], environment, output)
+            return timed([*MANAGE, *arguments], environment, output)
 
         newsdesk("import_articles", corpus / "train.jsonl")
         training = newsdesk("train", "--language", language, *["--rules-only"] * rules_only)

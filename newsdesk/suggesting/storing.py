@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 
 from newsdesk.articles.models import Article
+from newsdesk.core import bulk
 from newsdesk.suggesting.advice import Advice, Adviser
 from newsdesk.suggesting.models import Suggestion, SuggestionSet
 
@@ -16,12 +17,12 @@ def replace(adviser: Adviser, answers: Mapping[Article, Advice | str]) -> list[S
     earlier = SuggestionSet.objects.filter(article__in=answers, is_current=True)
     earlier.filter(was_judged=False).only("pk").delete()
     earlier.update(is_current=False)
-    sets = SuggestionSet.objects.bulk_create(
+    sets = bulk.insert(
         _set_for(article, answer, adviser)
         for article, answer in answers.items()
         if adviser.version or isinstance(answer, str) or answer.prediction.suggestions
     )
-    Suggestion.objects.bulk_create(
+    bulk.insert(
         Suggestion(
             suggestion_set=stored,
             category_id=suggestion.category,
