@@ -34,6 +34,7 @@ class Dataset:
     times: NDArray
     """Each example's place in the order of publication; undated examples keep their order, before the rest."""
     dated: NDArray
+    """One date on every example, such as the day of an export, counts as none."""
     sources: NDArray
 
     def __len__(self) -> int:
@@ -125,7 +126,7 @@ def prepare(
         weights=np.array([example.weight for example in examples], np.float32),
         groups=np.array(groups, int),
         times=np.argsort(np.argsort(moments, kind="stable")),
-        dated=np.isfinite(moments),
+        dated=np.isfinite(moments) & (len(set(moments) - {-np.inf}) > 1),
         sources=np.array([example.document.source.strip() for example in examples], object),
     )
 

@@ -68,7 +68,7 @@ def difference(gains: NDArray, overlap: float, comparisons: int = 1) -> Differen
 def anova(scores: NDArray, factors: Sequence[str], overlap: float) -> list[Effect]:
     """Repeated-measures ANOVA of a full factorial: one axis for each factor, and the folds last.
 
-    Each p is multiplied by the number of effects.
+    Each p has Greenhouse and Geisser's correction, and is multiplied by the number of effects.
     """
     axes, parts = range(len(factors)), scores.shape[-1]
     terms = [term for size in axes for term in combinations(axes, size + 1)]
@@ -81,9 +81,16 @@ def anova(scores: NDArray, factors: Sequence[str], overlap: float) -> list[Effec
         explained, noise = (by_fold.mean(axis=-1) ** 2).mean(), by_fold.var(axis=-1, ddof=1).mean()
         f = explained / ((1 / parts + overlap) * noise + _ROUNDING**2)
         degrees = prod(scores.shape[axis] - 1 for axis in term)
-        p = min(1.0, float(stats.f.sf(f, degrees, degrees * (parts - 1))) * len(terms))
+        effective = _effective_degrees(by_fold.reshape(-1, parts))
+        p = min(1.0, float(stats.f.sf(f, effective, effective * (parts - 1))) * len(terms))
         names = tuple(factors[axis] for axis in term)
         effects.append(
             Effect(names, degrees, degrees * (parts - 1), float(f), p, float(explained / (total + _ROUNDING)))
         )
     return effects
+
+
+def _effective_degrees(contrasts: NDArray) -> float:
+    """Fewer than the nominal ones when some levels vary together, as the longer text selections do."""
+    covariances = np.cov(contrasts)
+    return max(1.0, float(np.trace(covariances) ** 2 / ((covariances**2).sum() + _ROUNDING**2)))

@@ -64,6 +64,8 @@ def newest_held_out(dataset: Dataset) -> Splitting:
         raise TooFewExamples(
             f"A split by date needs {FEWEST_ARTICLES} different labelled articles, and there are {len(stories)}."
         )
+    if not dataset.dated.any():
+        raise TooFewExamples("A split by date needs dates, and these articles have none, or all the same one.")
     if 2 * dataset.dated.sum() <= len(dataset):
         raise TooFewExamples(
             f"A split by date needs dates, and only {dataset.dated.sum():,} of {len(dataset):,} articles have one."

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.evaluation.measures import MEASURES
-from classifier.evaluation.significance import ALPHA, Effect, anova
+from classifier.evaluation.significance import ALPHA, Effect, anova, difference
 from classifier.lab.comparing import Compared, Trial
-from classifier.lab.findings import Chart, Section, Table, figure, listed, probability
+from classifier.lab.findings import Chart, Section, Table, figure, listed, on_one_scale, probability
+from classifier.lab.sections import amount
 from classifier.lab.structures import STEPS
 from classifier.sources import SourceNumbers
 
+AT_ONCE = "whole text at once"
 _CURVES = ("micro_precision", "micro_recall", "micro_f1")
 
 
@@ -27,10 +29,12 @@ def factorial(compared: Compared) -> Section:
         values = np.reshape([result.measures[measure] for result in results], shape)
         return values.mean(axis=tuple(axis for axis, factor in enumerate(factors) if factor not in kept))
 
-    charts = [
-        Chart(f"By {factor}", names, {MEASURES[measure]: means(measure, factor).tolist() for measure in _CURVES})
-        for factor, names in levels.items()
-    ]
+    charts = on_one_scale(
+        [
+            Chart(f"By {factor}", names, {MEASURES[measure]: means(measure, factor).tolist() for measure in _CURVES})
+            for factor, names in levels.items()
+        ]
+    )
     clear = [effect for effect in effects if effect.p < ALPHA]
     for first, second in (effect.factors for effect in clear if len(effect.factors) == 2):
         lines = dict(zip(levels[first], means("micro_f1", first, second).tolist(), strict=True))
@@ -40,8 +44,8 @@ def factorial(compared: Compared) -> Section:
     for factor in (effect.factors[0] for effect in clear if len(effect.factors) == 1):
         f1 = means("micro_f1", factor)
         said.append(
-            f"The choice of {factor} matters: mean micro F1 runs from {figure(f1.min())} for "
-            f"“{levels[factor][f1.argmin()]}” to {figure(f1.max())} for “{levels[factor][f1.argmax()]}”."
+            f"The choice of {factor} matters: averaged over the other choices, micro F1 runs from {figure(f1.min())} "
+            f"for “{levels[factor][f1.argmin()]}” to {figure(f1.max())} for “{levels[factor][f1.argmax()]}”."
         )
     if idle := [effect.factors[0] for effect in effects if len(effect.factors) == 1 and effect not in clear]:
         said.append(f"The choice of {listed(idle)} made no clear difference.")
@@ -49,6 +53,8 @@ def factorial(compared: Compared) -> Section:
     said.append(f"These choices depend on each other: {listed(joint)}." if joint else "No choices clearly interact.")
     if not compared.texts.blocked_terms:
         said.append("No word of the blocklist occurs in this archive, so the blocklist could change nothing.")
+    elif compared.bench.settings.language != "en" and not compared.bench.settings.blocklist:
+        said.append("The built-in blocklist is English. To test one in this archive’s language, use --blocklist.")
 
     rows = [
         [f"{factor}: {name}", *(figure(means(measure, factor)[level]) for measure in _CURVES)]
@@ -58,7 +64,7 @@ def factorial(compared: Compared) -> Section:
     averages = Table("Means for each choice", ["Choice", *(MEASURES[measure] for measure in _CURVES)], rows, True)
     text = (
         "An analysis of variance of micro F1, in which every setting is measured on the same parts of the archive. "
-        f"F is corrected for the overlap of folds, and p allows for testing {len(effects)} effects."
+        f"Each p allows for any overlap of folds, for unequal variances, and for testing {len(effects)} effects."
     )
     return Section("What matters", text, charts, [_anova_table(effects), averages], said)
 
@@ -79,7 +85,8 @@ def sources(compared: Compared) -> Section:
         return Section("The sources", conclusions=["These articles do not differ in source, so it could tell nothing."])
     text = (
         f"{len(sizes):,} sources were counted, of which {np.count_nonzero(sizes > 10):,} have over ten articles. The "
-        f"largest has {sizes.max() / len(names):.0%} of the archive, and {np.mean(numbers < 0):.0%} has no such source."
+        f"largest has {sizes.max() / len(names):.0%} of the archive, and all together {np.mean(numbers >= 0):.0%}. "
+        "Smoothing pulls a source’s rate of a category toward the usual rate, as if it had “a” more ordinary articles."
     )
     return Section("The sources", text)
 
@@ -105,8 +112,8 @@ def blocking(compared: Compared) -> Section:
         columns = ["Parent", "True labels under it", "Blocked", "Share blocked", "Of those, the child said yes"]
         tables.append(Table(f"In “{name}”", columns, rows))
         said.append(
-            f"In “{name}”, parents blocked {blocked / max(1, children):.1%} of their children’s true labels "
-            f"({blocked:,}); the children would have found {lost:,} of them."
+            f"In “{name}”, parents blocked {blocked / max(1, children):.1%} of their children’s true labels. "
+            f"Of those {blocked:,}, the children would have found {lost:,}."
         )
     text = "A child is asked only when its parent says yes, so a parent’s miss is final."
     return Section("What the parents block", text, tables=tables, conclusions=said[:1])
@@ -116,10 +123,17 @@ def steps(compared: Compared) -> Section:
     name = next(trial.name for trial in compared.trials if trial.recipe.structure == "stepwise")
     settled = np.array([compared.results[name].counted["settled", step] for step in STEPS])
     title, lead, text = settled / settled.sum()
+    stepwise, at_once = compared.results[name], compared.results[AT_ONCE]
+    gain = difference(stepwise.scores() - at_once.scores(), stepwise.splitting.overlap, len(compared.trials) - 1)
+    verdict = "clearly better" if gain.is_win else "clearly worse" if gain.is_loss else "not clearly different"
     return Section(
         "Reading step by step",
         "Reading stops at the first step at which some category is sure: nine in ten of its leaf’s articles have it. "
         f"The title settled {title:.0%} of the articles, the lead {lead:.0%}, and {text:.0%} were read to the end.",
+        conclusions=[
+            f"Stepwise reading sees more text than the baseline, so its fair rival is “{AT_ONCE}”. Against that it is "
+            f"{verdict}: {'ahead' if gain.gain >= 0 else 'behind'} by {amount(gain)}."
+        ],
     )
 
 

@@ -1,7 +1,7 @@
 """What a study found, as plain text and numbers that any page can show."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 
@@ -22,6 +22,8 @@ class Chart:
     series: Mapping[str, Sequence[float]]
     kind: Literal["lines", "bars", "verdicts"] = "lines"
     """Verdicts are bars in two series, the clear and the unclear, of which each label has one."""
+    reaches: Sequence[float] = ()
+    """Values that the scale must cover, besides those that are drawn."""
 
     @property
     def is_wide(self) -> bool:
@@ -68,6 +70,12 @@ class Findings:
     @property
     def conclusions(self) -> list[str]:
         return [sentence for section in self.sections for sentence in section.conclusions]
+
+
+def on_one_scale(charts: Sequence[Chart]) -> list[Chart]:
+    """Side by side on scales of their own, a slight effect would look as large as a strong one."""
+    values = [value for chart in charts for series in chart.series.values() for value in series]
+    return [replace(chart, reaches=(min(values), max(values))) for chart in charts]
 
 
 def figure(value: float) -> str:

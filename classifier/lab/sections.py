@@ -1,6 +1,7 @@
 """The parts of a report that every comparison of settings has."""
 
 from collections.abc import Mapping
+from statistics import median
 
 from classifier.dataset import Dataset
 from classifier.evaluation.measures import MEASURES, describe_table
@@ -49,18 +50,22 @@ def ranking(results: Mapping[str, Result], baseline: str) -> Section:
     ]
     columns = ["Setting", *(MEASURES[measure] for measure in shown), "Gain in points", "p", "Verdict"]
     charted = ranked[:MOST_BARS]
+    noise = 100 * median(gains[name].margin for name in charted if name != baseline)
     chart = Chart(
         "Gain in micro F1 over the baseline, in points" + (f": the best {MOST_BARS}" if ranked[MOST_BARS:] else ""),
-        charted,
+        [f"{name} (baseline)" if name == baseline else name for name in charted],
         {
             label: [100 * gains[name].gain * (gains[name].is_clear == clear) for name in charted]
             for label, clear in (("A clear difference", True), ("Within noise", False))
         },
         "verdicts",
+        # On a scale that spans the noise, a gain within it looks as small as it is.
+        reaches=(-noise, noise),
     )
     text = (
         "A point is 0.01 of F1. Each gain is a mean over the same parts of the archive, with its 95% interval, and is "
-        "judged by the corrected resampled t-test. Intervals and p allow for the number of settings."
+        f"judged by the {'corrected resampled' if overlap else 'paired'} t-test. Intervals and p allow for the number "
+        "of settings."
     )
     table = Table("Every setting, best first", columns, rows, folded=len(rows) > MOST_BARS)
     return Section("The settings", text, [chart], [table], said)

@@ -12,7 +12,7 @@ from classifier.dataset import prepare
 from classifier.inputs import Document, Example
 from classifier.lab.bench import Bench
 from classifier.lab.recipes import NEWS_BLOCKLIST, Recipe
-from classifier.words import analyzer
+from classifier.words import LONGEST_WORD, analyzer
 
 FEWEST_DOCUMENTS = 4
 LONG_LEAD = 1000
@@ -62,8 +62,9 @@ def shortened(example: Example, length: int) -> Example:
     """With the title, and the whole words among the body's first characters."""
     body = example.document.body
     if len(body) > length:
-        start = body[: length + 1]
-        body = start if start[-1].isspace() else start.rsplit(maxsplit=1)[0]
+        # Where no space is near, as in Chinese, the cut falls anywhere.
+        spaces = [end for end in range(max(0, length - LONGEST_WORD), length + 1) if body[end].isspace()]
+        body = body[: max(spaces, default=length)]
     return replace(example, document=replace(example.document, body=body))
 
 

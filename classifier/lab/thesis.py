@@ -59,7 +59,8 @@ def _structures(texts: Texts) -> list[Trial]:
     if (parent_columns(texts.dataset.categories)[used] >= 0).any():
         trials.append(Trial("top-down", replace(UNCHAINED, structure="top-down")))
         trials.append(Trial("top-down with chains", replace(THESIS_BEST, structure="top-down")))
-    return [*trials, Trial("stepwise", replace(UNCHAINED, structure="stepwise"))]
+    trials.append(Trial("stepwise", replace(UNCHAINED, structure="stepwise")))
+    return [*trials, Trial(analyses.AT_ONCE, replace(UNCHAINED, text="all"))]
 
 
 FEATURES = Comparison(

@@ -1,7 +1,7 @@
 """Wins minus losses among the representations, and the effect of each transform."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from classifier.evaluation.measures import f_score
 from classifier.evaluation.significance import ALPHA, Difference, corrected_t_test, difference
-from classifier.lab.findings import Chart, Row, Section, Table, figure, listed, points, signed
+from classifier.lab.findings import Chart, Row, Section, Table, figure, listed, on_one_scale, points, signed
 from classifier.lab.learners import LEARNERS, REPRESENTATIONS
 from classifier.lab.sections import judgement
 
@@ -27,6 +27,17 @@ TRANSFORMS: dict[str, tuple[str, Any, Any]] = {
 }
 _OVERLAP = 1 / (FOLDS - 1)
 _F1 = list(MEASURES).index("f1")
+
+
+@dataclass(frozen=True)
+class _Leader:
+    """The representation with most wins less losses, for one learner and cut."""
+
+    learner: str
+    cut: str
+    representation: str
+    f1_by_fold: NDArray
+    beaten: int
 
 
 class Tournament:
@@ -84,13 +95,7 @@ class Tournament:
             beaten = sum(gap.is_win for gap in gaps)
             figures = signed(totals[best]), figure(f1[best]), points(f1[best] - f1.min())
             rows.append([f"{learner}, {cut}", name, *figures, str(beaten), f"{self.wins[at].sum():,}"])
-            leaders.append((f1[best], learner, cut, name, beaten))
-        f1, learner, cut, name, beaten = max(leaders)
-        said = (
-            f"Each learner has a leading representation. The highest mean F1 among these is {figure(f1)}, by {learner} "
-            f"on {name} with {cut}, which is clearly ahead of {beaten or 'none'} of that learner’s "
-            f"{len(REPRESENTATIONS) - 1} other representations."
-        )
+            leaders.append(_Leader(learner, cut, name, by_fold[best], beaten))
         columns = ["Learner", "Leader", "Wins − losses", "F1", "Points over the worst", "Clearly beats", "All wins"]
         text = (
             "A win is a better score than another representation’s, on one category and measure, by the corrected "
@@ -98,9 +103,8 @@ class Tournament:
             "and allows for the number of rivals. The fewer wins in all, the less a learner cares how words are "
             "weighed. In a name, m is stemmed, norm is normalised, and 01 is presence alone."
         )
-        return Section(
-            "The leading representations", text, tables=[Table("By learner", columns, rows)], conclusions=[said]
-        )
+        table = Table("By learner", columns, rows)
+        return Section("The leading representations", text, tables=[table], conclusions=_highest(leaders))
 
     def _transforms(self) -> Section:
         charts, tables, said = [], [], []
@@ -115,14 +119,14 @@ class Tournament:
                 for at, learner, cut in _contests()
             ]
             columns = ["Learner", *MEASURES.values(), "Gain in F1, in points", "p", "Verdict"]
-            tables.append(Table(f"The effect of {transform}", columns, rows))
+            tables.append(Table(f"What {transform} adds to each measure’s wins minus losses, and to F1", columns, rows))
             said.append(_sentence(transform, gains))
         text = (
             "Each figure is wins minus losses with the transform, less the same without it, over the pairs of "
             "representations that differ in nothing else. The verdict tests the mean gain in F1, and allows for the "
             "number of tests."
         )
-        return Section("The effect of each transform", text, charts, tables, said)
+        return Section("The effect of each transform", text, on_one_scale(charts), tables, said)
 
     def _details(self, samples: Mapping[str, int]) -> Section:
         tables = []
@@ -154,6 +158,23 @@ def pairs(transform: str) -> tuple[list[int], list[int]]:
 def _contests() -> Iterator[tuple[tuple[int, int], str, str]]:
     for (number, learner), (cut, terms) in product(enumerate(LEARNERS), enumerate(CUTS)):
         yield (cut, number), learner, terms
+
+
+def _highest(leaders: Sequence[_Leader]) -> list[str]:
+    top = max(leaders, key=lambda leader: leader.f1_by_fold.mean())
+    level = {
+        rival.learner: None
+        for rival in leaders
+        if rival.learner != top.learner
+        and not difference(top.f1_by_fold - rival.f1_by_fold, _OVERLAP, len(leaders) - 1).is_win
+    }
+    others = f"that learner’s {len(REPRESENTATIONS) - 1} other representations"
+    return [
+        f"With each learner on its leading representation, {top.learner} scored highest: a mean F1 of "
+        f"{figure(top.f1_by_fold.mean())}, on {top.representation} with {top.cut}. "
+        + (f"Its lead over {listed(list(level))} could be noise." if level else "It clearly beats the other learners."),
+        f"That representation clearly beats {top.beaten or 'none'} of {others}.",
+    ]
 
 
 def _sentence(transform: str, gains: Mapping[tuple[str, str], Difference]) -> str:

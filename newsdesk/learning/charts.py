@@ -69,24 +69,25 @@ def _draw(
                 for label, value in points
             ],
         )
-    svg = chart.render_tree(
+    return inline_svg(
+        chart,
         width=WIDTH,
         height=HEIGHT,
         margin=6,
         margin_right=24,
-        style=Style(label_font_size=12, major_label_font_size=12),
-        css=[],
-        js=[],
-        show_legend=False,
-        no_data_text="",
         x_labels=list(labels),
         x_labels_major=list(labels[:: -ceil(len(labels) / MOST_X_LABELS)]),
         show_minor_x_labels=False,
-        truncate_label=-1,
         y_labels=list(steps),
         range=(0, steps[-1]),
         value_formatter=written,
     )
+
+
+def inline_svg(chart: pygal.Graph, **layout: object) -> SafeString:
+    """Bare shapes and labels, for a page to colour and to give a legend."""
+    style = Style(label_font_size=12, major_label_font_size=12)
+    svg = chart.render_tree(style=style, css=[], js=[], show_legend=False, no_data_text="", truncate_label=-1, **layout)
     # pygal's own script and styles would break the page's security policy and its dark theme.
     etree.strip_elements(svg, "{*}defs", "{*}desc", etree.Comment)
     svg.remove(svg.find("{*}title"))

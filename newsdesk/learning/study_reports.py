@@ -7,13 +7,13 @@ from typing import TextIO
 import pygal
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
-from lxml import etree
-from pygal.style import Style
+from django.utils.safestring import SafeString
 
 from classifier.lab import Bench, Chart, Findings
+from newsdesk.learning.charts import inline_svg
 
 MOST_X_LABELS = 12
+SPARE_SCALE = 0.05
 GRAPHS = {"lines": pygal.Line, "bars": pygal.HorizontalBar, "verdicts": pygal.HorizontalStackedBar}
 
 
@@ -55,23 +55,18 @@ def _draw(chart: Chart) -> SafeString:
     for name, values in chart.series.items():
         graph.add(name, [round(value, 4) for value in values][order])
     labels = chart.labels[order]
-    svg = graph.render_tree(
+    covered = [*chart.reaches, *(value for values in chart.series.values() for value in values), *([0] if bars else [])]
+    spare = (max(covered) - min(covered)) * SPARE_SCALE or SPARE_SCALE
+    return inline_svg(
+        graph,
+        range=(min(covered) - spare, max(covered) + spare),
         width=760 if chart.is_wide else 420,
         height=50 + 28 * len(labels) if bars else 240,
         dots_size=3.5,
         margin=8,
         margin_right=36,
-        style=Style(label_font_size=12, major_label_font_size=12),
-        css=[],
-        js=[],
-        show_legend=False,
-        no_data_text="",
         x_labels=list(labels),
         x_labels_major=list(labels[:: 1 + len(labels) // (MOST_X_LABELS + 1)]),
         show_minor_x_labels=bars,
-        truncate_label=-1,
         max_scale=6,
     )
-    etree.strip_elements(svg, "{*}defs", "{*}desc", "{*}title", etree.Comment)
-    svg.set("aria-hidden", "true")
-    return mark_safe(etree.tostring(svg, encoding="unicode"))

@@ -46,6 +46,8 @@ def test_wins_and_losses_count_clear_differences_only():
     assert balance["linear SVM, m-tf, 1000 terms"] == 0
     said = [sentence for section in tournament.sections({"a": 1, "b": 1}) for sentence in section.conclusions]
     assert "Using stemming clearly helps linear SVM (with all terms)." in said
+    assert "linear SVM scored highest" in said[0]
+    assert said[0].endswith("It clearly beats the other learners.")
     assert "Using idf makes no clear difference to any learner." in said
 
 
@@ -67,3 +69,12 @@ def test_stemming_helps_when_a_clue_has_many_forms_and_late_text_is_unread():
 def test_too_few_articles_are_refused():
     with pytest.raises(TooFewExamples, match="a category with 8 articles"):
         study("representations")(Bench(archive(no_clue, 12), TREE))
+
+
+def test_the_highest_of_equal_learners_is_not_called_a_winner():
+    right = np.random.default_rng(0).integers(55, 65, (2, 20, 2, 5, 20))
+    tournament = Tournament(np.stack([right, 100 - right, 100 - right, right], axis=-1))
+
+    learners, representations = tournament.sections({"a": 1, "b": 1})[0].conclusions
+    assert learners.endswith("could be noise.")
+    assert "clearly beats none" in representations

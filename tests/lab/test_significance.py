@@ -57,3 +57,9 @@ def test_anova_finds_a_planted_effect_and_interaction_and_nothing_else():
 
     assert [effect.factors for effect in effects if effect.p < 0.05] == [("a",), ("b", "c")]
     assert sum(effect.share for effect in effects) == pytest.approx(1)
+
+
+def test_levels_that_always_score_alike_do_not_count_as_more_evidence():
+    (effect,) = anova(np.array([np.zeros(10), GAINS, GAINS, GAINS]), ["a"], 1 / 9)
+
+    assert effect.p == pytest.approx(difference(GAINS, 1 / 9).p)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import numpy as np
 import pytest
@@ -37,11 +38,16 @@ def test_a_split_by_date_tests_on_the_newest_fifth_whatever_the_order_of_the_fil
     assert sorted(split.test) == list(range(20))
 
 
-def test_a_split_by_date_is_refused_without_dates():
-    undated = [replace(e, document=replace(e.document, published=None)) for e in archive(no_clue)]
+@pytest.mark.parametrize(
+    ("dated", "rest", "reason"),
+    [(0, None, "have none"), (0, datetime.now(UTC), "all the same one"), (30, None, "only 30 of 120 articles")],
+)
+def test_a_split_by_date_is_refused_without_dates_that_differ(dated, rest, reason):
+    examples = archive(no_clue)
+    examples[dated:] = [replace(e, document=replace(e.document, published=rest)) for e in examples[dated:]]
 
-    with pytest.raises(TooFewExamples, match="only 0 of 120 articles have one"):
-        newest_held_out(read(undated))
+    with pytest.raises(TooFewExamples, match=reason):
+        newest_held_out(read(examples))
 
 
 def test_cross_validation_finds_a_real_signal():

@@ -47,3 +47,9 @@ def test_a_cut_leaves_no_half_word():
         "oil prices",
         "oil prices rose",
     ]
+
+
+def test_a_text_without_spaces_is_not_cut_back_to_its_dateline():
+    story = Example(Document(body="新华社 " + "油价上涨" * 100), frozenset())
+
+    assert len(shortened(story, 200).document.body) == 200

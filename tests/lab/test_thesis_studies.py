@@ -31,6 +31,7 @@ def test_features_finds_that_only_the_amount_of_text_matters():
     assert len(effects) == 15
     assert [name for name, row in effects.items() if row["Verdict"] == "clear"] == ["text"]
     assert any(said.startswith("The choice of text matters") for said in findings.conclusions)
+    assert len({chart.reaches for chart in findings.sections[1].charts}) == 1
 
 
 def test_noise_is_not_called_a_win():
@@ -39,6 +40,9 @@ def test_noise_is_not_called_a_win():
     assert [row.levels["title weight"] for row in findings.rows] == ["0.25", "0.5", "1", "2", "4", "8", "16"]
     assert len(set(figures(findings).values())) > 1
     assert findings.conclusions[0].startswith("No setting is clearly better than the baseline")
+    (chart,) = findings.sections[0].charts
+    assert "title weight 1 (baseline)" in chart.labels
+    assert max(chart.reaches) > max(chart.series["Within noise"])
 
 
 def test_a_telling_source_wins_by_name_and_smoothed():
@@ -63,10 +67,12 @@ def test_stepwise_reads_on_when_the_title_says_nothing():
             else {"title": "news", "body": "long " * 300 + CLUES[key]}
         )
 
-    f1 = figures(run("structure", archive(half_in_the_title), by_date=True))
+    findings = run("structure", archive(half_in_the_title), by_date=True)
 
-    assert f1["stepwise"] == 1
+    f1 = figures(findings)
+    assert f1["stepwise"] == f1["whole text at once"] == 1
     assert f1["independent links"] < 0.8
+    assert "“whole text at once”. Against that it is not clearly different" in findings.conclusions[-1]
 
 
 def test_top_down_reports_what_the_parents_block():

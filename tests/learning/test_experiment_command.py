@@ -90,7 +90,7 @@ def test_ctrl_c_keeps_the_finished_work(desk, labelled, out, capsys, monkeypatch
     [
         (["--folds", "1"], "must be from 2 to 50"),
         (["--folds", "40"], "40 folds need 80 different labelled articles, and there are 45."),
-        (["--by-date"], "only 0 of 45 articles have one"),
+        (["--by-date"], "these articles have none"),
         (["--minutes", "nan"], "must be from"),
     ],
 )
@@ -110,3 +110,9 @@ def test_two_studies_cannot_share_a_folder_at_once(desk, labelled, out):
     out.mkdir(parents=True)
     with FileLock(out / ".lock"), pytest.raises(CommandError, match="Another study"):
         experiment(out, labelled)
+
+
+def test_an_option_of_another_study_is_not_ignored_in_silence(desk, labelled, out, capsys):
+    experiment(out, labelled, "--minutes", "1", "--seed", "3")
+
+    assert re.findall(r"(\S+) does not apply", capsys.readouterr().err) == ["--minutes"]

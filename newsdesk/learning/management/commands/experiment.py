@@ -20,7 +20,7 @@ from newsdesk.learning.plans import settings_of
 from newsdesk.learning.study_reports import report_page, write_results
 
 DEFAULTS = lab.Options()
-OWN_SPLITS = {"representations": "repeats 4-fold cross-validation", "tune": "chooses its own splits"}
+OWN_OPTIONS = {"representations": {"categories", "runs"}, "tune": {"minutes"}}
 
 
 def between(low: float, high: float, kind: type = int) -> Callable[[str], float]:
@@ -53,8 +53,9 @@ class Command(DeskCommand):
 
     def handle(self, *, desk: Desk, study: str, file: Path | None, out: Path, **options: Any) -> None:
         given = {name: options[name] for name in vars(DEFAULTS) if options[name] is not None}
-        if study in OWN_SPLITS and (options["folds"] or options["by_date"]):
-            self.say(f"--folds and --by-date do not apply: {study} {OWN_SPLITS[study]}.")
+        used = OWN_OPTIONS.get(study, {"by_date" if options["by_date"] else "folds"}) | {"seed"}
+        for name in (name for name, value in given.items() if value and name not in used):
+            self.say(f"--{name.replace('_', '-')} does not apply to this run of {study}, and is ignored.")
         settings = _settings(desk, options["language"], options["blocklist"])
         corpus = read_corpus(file, self.say) if file else desk_examples(desk)
         if not any(example.categories for example in corpus.examples):
@@ -81,7 +82,7 @@ class Command(DeskCommand):
         if bench.resumed:
             self.say(f"Resumed: {sum(bench.resumed):,.0f} s of work was already done.")
         self.say(f"Took {bench.seconds:,.0f} s. Wrote {out / 'report.html'} and {out / 'results.csv'}.")
-        if findings.proposal and not file:
+        if findings.proposal and not file and settings.language == desk.language:
             tuning.finish(tuning.new_tuning(desk, bench.options.minutes, settings), findings, page)
             self.say("An admin can apply the result under Manage > Tuning.")
         self.stdout.write("\n".join(findings.conclusions))
