@@ -1,6 +1,8 @@
 import pytest
 from django.test import Client
 
+from newsdesk.api import tokens
+from newsdesk.api.models import Token
 from newsdesk.core import people
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Membership, Role, User
@@ -88,6 +90,23 @@ def test_removing_someone_leaves_their_other_desk_alone(admin, shared_editor, ot
     client_of(admin).post(page(shared_editor, "remove/"))
 
     assert [membership.desk for membership in shared_editor.memberships.all()] == [other_desk]
+
+
+def test_someone_who_comes_back_does_not_get_their_tokens_back(desk, other_desk, shared_editor, superuser, client_of):
+    here, there = (tokens.issue(Token(desk=where, user=shared_editor)) for where in (desk, other_desk))
+
+    client_of(superuser).post(page(shared_editor, "remove/"))
+    people.add_existing(desk, shared_editor, Role.EDITOR, superuser)
+
+    assert not tokens.recognise(here)
+    assert tokens.recognise(there)
+
+
+def test_a_refused_removal_ends_no_token(desk, admin, superuser, client_of):
+    secret = tokens.issue(Token(desk=desk, user=superuser))
+
+    assert client_of(admin).post(page(superuser, "remove/")).status_code == 422
+    assert tokens.recognise(secret)
 
 
 @pytest.mark.parametrize("who", ["shared_editor", "superuser"])

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Lower
 from django.http import HttpResponse
@@ -10,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from newsdesk.api import tokens
 from newsdesk.core import password_links, people
 from newsdesk.core.access import Access, DeskRequest
 from newsdesk.core.errors import Refusal
@@ -143,7 +145,11 @@ def change_role(request: DeskRequest, person_id: int) -> HttpResponse:
 @require_POST
 def remove_person(request: DeskRequest, person_id: int) -> HttpResponse:
     person = _person(request, person_id)
-    people.remove(request.desk, person, request.user)
+    with transaction.atomic():
+        # Otherwise they would work again if the person came back. A refusal undoes this.
+        for token in request.desk.tokens.filter(user=person):
+            tokens.revoke(token)
+        people.remove(request.desk, person, request.user)
     messages.success(request, f"Removed {person}. Their decisions are kept.")
     return redirect("people")
 
