@@ -11,6 +11,7 @@ from django.db import connection
 from newsdesk.articles.models import Article
 from newsdesk.articles.search.matching import matches
 from newsdesk.articles.search.query import parse
+from newsdesk.core import jobs, running
 from newsdesk.core.backups import layout, restoring, writing
 from newsdesk.core.models import Event, User
 from newsdesk.review.models import Decision
@@ -58,6 +59,13 @@ def test_restore_does_not_overwrite_unasked(backup, new_article):
     with pytest.raises(CommandError, match="already holds data"):
         call_command("restore", backup)
     assert everything() == before
+
+
+def test_restore_does_not_pull_the_data_from_under_a_running_job(backup, desk):
+    running.claim(jobs.queue(desk, "train").pk)
+
+    with pytest.raises(CommandError, match="still running"):
+        call_command("restore", backup, "--overwrite")
 
 
 def rewritten(change):

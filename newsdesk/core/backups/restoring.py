@@ -13,9 +13,11 @@ from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, connections, models, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from newsdesk.core.backups import layout
 from newsdesk.core.errors import Refusal
+from newsdesk.core.models import Job
 
 BATCH_ROWS = 200
 BATCH_BYTES = 2_000_000
@@ -80,6 +82,9 @@ def _clear(tables: Iterable[str], overwrite: bool) -> None:
             raise Refusal("This installation already holds data. To replace all of it, add --overwrite.")
         if connection.vendor == "postgresql":
             cursor.execute(f"LOCK {', '.join(names)} IN EXCLUSIVE MODE")
+        # It would go on to write what it has read from the old data among the new.
+        if Job.objects.filter(state=Job.State.RUNNING, overdue_at__gt=timezone.now()).exists():
+            raise Refusal("A job is still running. Stop the site and workers, and try again in half a minute.")
         for name in names:
             # Not TRUNCATE, which would pass the search index's triggers by.
             cursor.execute(f"DELETE FROM {name}")
