@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -14,7 +15,12 @@ def run_job(job_id: int) -> None:
     heavy = Job.objects.filter(pk=job_id, state=Job.State.QUEUED, name__in=settings.HEAVY_JOBS)
     if not settings.REDIS_URL and heavy.exists():
         # The embedded worker shares the site's interpreter, where editors would wait for it.
-        subprocess.run([sys.executable, "-m", "newsdesk", "run_job", str(job_id)], cwd=settings.IMPORT_ROOT)
+        subprocess.run(
+            [sys.executable, "-m", "newsdesk", "run_job", str(job_id)],
+            cwd=settings.IMPORT_ROOT,
+            # As given, it may be relative to the folder that `serve` was started in.
+            env=os.environ | {"NEWSDESK_HOME": str(settings.HOME)},
+        )
     else:
         running.run(job_id)
 

@@ -28,6 +28,8 @@ class Installation:
         self.url = f"http://127.0.0.1:{self.port}"
         defaults = {"DATABASE_URL": "", "REDIS_URL": "", "DJANGO_SETTINGS_MODULE": "newsdesk.settings"}
         self.variables = os.environ | defaults | {"NEWSDESK_HOME": str(folder), "PYTHONPATH": str(ROOT)} | variables
+        # A browser test may have set this.
+        self.variables.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.processes = {}
 
     def __enter__(self):
@@ -37,10 +39,15 @@ class Installation:
         for name in list(self.processes):
             self.kill(name)
 
+    def attempt(self, *arguments, program="newsdesk", stdout=subprocess.PIPE):
+        """A command that has ended, well or badly."""
+        command = [sys.executable, "-m", program, *map(str, arguments)]
+        streams = {"stdin": subprocess.DEVNULL, "stdout": stdout, "stderr": subprocess.PIPE}
+        return subprocess.run(command, env=self.variables, cwd=self.folder, text=True, **streams)
+
     def run(self, *arguments):
         """A command's standard output."""
-        command = [sys.executable, "-m", "newsdesk", *map(str, arguments)]
-        done = subprocess.run(command, env=self.variables, cwd=self.folder, capture_output=True, text=True)
+        done = self.attempt(*arguments)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
