@@ -1,13 +1,12 @@
 """Settings, from the environment. With none set, Newsdesk runs embedded on SQLite."""
 
-import logging
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import environ
 
-from newsdesk import environment, home
+from newsdesk import environment, home, logs
 
 HOME = home.folder()
 _package = Path(__file__).parent
@@ -104,7 +103,7 @@ _database: dict[str, Any]
 if EMBEDDED_DATABASE:
     _database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "newsdesk.sqlite3",
+        "NAME": home.database_file(),
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
@@ -199,28 +198,4 @@ JOBS = {
 # These go to the `training` queue; embedded, each runs in a process of its own, at low priority.
 HEAVY_JOBS = {"train", "train again", "tune"}
 
-_log_formats = {
-    "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
-    "json": {
-        "()": "pythonjsonlogger.json.JsonFormatter",
-        "fmt": "%(levelname)s %(name)s %(process)s %(message)s",
-        "rename_fields": {"levelname": "level", "name": "logger", "exc_info": "traceback"},
-        # Django attaches the whole request, with any secret in its query string.
-        "reserved_attrs": [*vars(logging.makeLogRecord({})), "request"],
-        "timestamp": "time",
-    },
-}
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"chosen": _log_formats[environment.choice("NEWSDESK_LOG_FORMAT", *_log_formats)]},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "newsdesk": {"level": environment.choice("NEWSDESK_LOG_LEVEL", "warning", "info", "error").upper()},
-        "django.request": {"level": "ERROR"},
-        "waitress.queue": {"level": "ERROR"},
-        # With Redis down it would print several stack dumps a second. Workers and the site say it in a line.
-        "celery.beat": {"level": "CRITICAL"},
-    },
-}
+LOGGING = logs.configuration()

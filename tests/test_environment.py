@@ -1,13 +1,11 @@
-import os
 import re
 import secrets
-import subprocess
-import sys
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from newsdesk import environment
+from tests.services.installation import Installation
 
 PRODUCTION = {
     "NEWSDESK_URL": "https://News.example.com/",
@@ -72,24 +70,27 @@ def test_a_mail_server_is_reached_on_its_schemes_usual_port(given):
     assert environment.mail().items() >= wanted.items()
 
 
-def newsdesk(*arguments, **variables):
-    variables = os.environ | PRODUCTION | {"DJANGO_SETTINGS_MODULE": "newsdesk.settings"} | variables
-    # A browser test may have set this.
-    variables.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
-    return subprocess.run([sys.executable, "-m", "newsdesk", *arguments], env=variables, capture_output=True, text=True)
+def test_production_settings_pass_the_deployment_checks(tmp_path):
+    assert "no issues" in Installation(tmp_path, **PRODUCTION).run("check", "--deploy", "--fail-level", "WARNING")
 
 
-def test_production_settings_pass_the_deployment_checks():
-    checked = newsdesk("check", "--deploy", "--fail-level", "WARNING")
+@pytest.mark.parametrize("process", ["serve", "web", "worker"])
+def test_an_unsafe_setting_stops_start_up_with_one_sentence(tmp_path, process):
+    with Installation(tmp_path, **PRODUCTION, NEWSDESK_METRICS_TOKEN="secret") as site:
+        site.start(process)
 
-    assert checked.returncode == 0, checked.stderr
+        assert site.processes[process].wait(60) == 1
+        (line,) = site.log(process).splitlines()
+        assert line.startswith("NEWSDESK_METRICS_TOKEN is easy to guess")
 
 
-def test_an_unsafe_setting_stops_start_up_with_one_sentence():
-    refused = newsdesk("serve", NEWSDESK_METRICS_TOKEN="secret")
+@pytest.mark.parametrize("process", ["web", "worker", "beat"])
+def test_a_process_that_could_reach_no_other_does_not_start(tmp_path, process):
+    with Installation(tmp_path) as site:
+        site.start(process)
 
-    assert refused.returncode == 1
-    assert refused.stderr.startswith("NEWSDESK_METRICS_TOKEN is easy to guess")
+        assert site.processes[process].wait(60) == 1
+        assert "needs REDIS_URL" in site.log(process)
 
 
 def test_every_setting_is_in_the_manual(pytestconfig):

@@ -10,6 +10,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from newsdesk.core.desks import desk_named
 from newsdesk.core.errors import Refusal
 from newsdesk.core.models import Desk
+from newsdesk.failures import about_file
 
 
 class DeskCommand(BaseCommand):
@@ -17,10 +18,15 @@ class DeskCommand(BaseCommand):
 
     # The checks import every view, which a command has no use for.
     requires_system_checks: list[str] = []
-    suppressed_base_arguments = {"--settings", "--pythonpath", "--version", "--no-color", "--force-color"}
+    suppressed_base_arguments = {
+        "--force-color", "--no-color", "--pythonpath", "--settings", "--traceback", "--verbosity", "--version"
+    }  # fmt: skip
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
-        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        # `cli` looks for `--demo` by its whole name, so `--dem` would load the demo among real data.
+        parser = super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+        # Leaves an error for `cli` to print. Django would put "CommandError:" before it.
+        parser.set_defaults(traceback=True)
         parser.add_argument("--desk", default=Desk.DEFAULT_SLUG, metavar="SLUG", help="the desk to work on")
         return parser
 
@@ -30,9 +36,7 @@ class DeskCommand(BaseCommand):
         except Refusal as refusal:
             raise CommandError(str(refusal)) from refusal
         except OSError as problem:
-            if not problem.filename:
-                raise
-            raise CommandError(f"{problem.filename}: {problem.strerror}.") from problem
+            raise CommandError(about_file(problem)) from problem
 
     def write_file(self, blocks: Iterable[bytes]) -> None:
         """Bytes to standard output, so that a file is UTF-8 whatever the terminal's encoding is."""

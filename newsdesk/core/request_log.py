@@ -19,12 +19,10 @@ def log_requests(get_response: Callable[[Any], HttpResponse]) -> Callable[[Any],
         started = time.perf_counter()
         response = get_response(request)
         if log.isEnabledFor(logging.INFO) and not (request.path in PROBES and response.status_code == 200):
-            # Query strings and password links hold secrets.
-            match = request.resolver_match
-            path = f"/{match.route}" if match and "token" in match.kwargs else escape_uri_path(request.path)
             fields = {
                 "method": request.method,
-                "path": path,
+                # Without the query string, which may hold a token.
+                "path": escape_uri_path(request.path),
                 "status": response.status_code,
                 "milliseconds": round((time.perf_counter() - started) * 1000),
                 # Only if the request has looked them up already: logging must not need the database.

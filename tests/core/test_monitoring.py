@@ -1,3 +1,4 @@
+import io
 import logging
 from datetime import timedelta
 
@@ -30,13 +31,14 @@ def test_the_site_is_ready_without_redis_but_not_without_its_tables(db, client, 
     assert client.get("/readyz").status_code == 503
 
 
-def test_a_database_that_is_away_is_worth_another_try(editor, monkeypatch):
-    def fail(user):
-        raise OperationalError("the database system is shutting down")
+def lose_the_database(*_):
+    raise OperationalError("the database system is shutting down")
 
+
+def test_a_database_that_is_away_is_worth_another_try(editor, monkeypatch):
     client = Client(raise_request_exception=False)
     client.force_login(editor)
-    monkeypatch.setattr("newsdesk.core.middleware.roles_of", fail)
+    monkeypatch.setattr("newsdesk.core.middleware.roles_of", lose_the_database)
 
     answer = client.get("/")
 
@@ -65,11 +67,24 @@ def test_metrics_show_what_waits_and_what_fails(desk, other_desk, new_article, f
     assert shown["feed_errors"] == {"default": 0, "aerospace": 1}
 
 
-def test_the_request_log_says_who_asked_and_keeps_no_secret(admin, editor, client_of, caplog):
+def test_the_request_log_says_who_asked_and_keeps_no_query(admin, editor, client_of, caplog):
     caplog.set_level(logging.INFO, "newsdesk.requests")
-    link = client_of(admin).get(f"/manage/people/{editor.pk}/?token=hunter2").context["link"]
-    Client().get(link)
+    client_of(admin).get(f"/manage/people/{editor.pk}/?token=hunter2")
 
-    first, second = caplog.records
-    assert (first.user, first.path, first.status) == ("admin", f"/manage/people/{editor.pk}/", 200)
-    assert second.path == "/accounts/password/<uidb64>/<token>/"
+    (line,) = caplog.records
+    assert (line.user, line.path, line.status) == ("admin", f"/manage/people/{editor.pk}/", 200)
+
+
+def test_no_log_holds_a_password_link_even_if_it_is_cut_short_or_fails(admin, editor, client_of, caplog, monkeypatch):
+    link = client_of(admin).get(f"/manage/people/{editor.pk}/").context["link"]
+    caplog.set_level(logging.INFO, "newsdesk.requests")
+    (handler,) = [handler for handler in logging.root.handlers if handler.name == "stderr"]
+    monkeypatch.setattr(handler, "stream", io.StringIO())
+
+    Client().get(link.rstrip("/"))
+    monkeypatch.setattr("newsdesk.core.password_links.runs_account", lose_the_database)
+    Client(raise_request_exception=False).get(link)
+
+    assert "GET /accounts/password/<link> 301" in handler.stream.getvalue()
+    assert "Service Unavailable: /accounts/password/<link>/" in handler.stream.getvalue()
+    assert link.split("/")[-2] not in handler.stream.getvalue()

@@ -21,10 +21,12 @@ class Command(DeskCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="use made-up stories, in a data folder of their own")
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", default=8000, type=int)
+        parser.add_argument("--host", default="127.0.0.1", help="where to listen; by default, for this machine alone")
+        parser.add_argument("--port", default=8000, type=int, help="by default 8000; 0 takes any that is free")
 
     def handle(self, *, desk: Desk, demo: bool, host: str, port: int, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise Refusal("The port must be from 0 to 65535.")
         try:
             server: Any = waitress.create_server(
                 get_wsgi_application(),
@@ -37,7 +39,7 @@ class Command(DeskCommand):
                 clear_untrusted_proxy_headers=False,
             )
         except (OSError, ValueError) as problem:
-            raise Refusal(f"Cannot listen on {host}:{port} ({problem}); choose another with --port.") from problem
+            raise Refusal(f"Cannot listen on {host}:{port} ({problem}); choose another --host or --port.") from problem
         if demo and not desk.is_demo:
             self.say("Loading the demo's stories and training its model…")
             load_demo(desk)
