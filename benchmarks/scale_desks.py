@@ -81,7 +81,7 @@ def _copied(column: str, kind: str) -> str:
     if column in IDS:
         return f"{column} - copy * {IDS_FOR_A_COPY}"
     if column == "value":
-        return "hashint8extended(value, copy)"
+        return "value # hashint8extended(0, copy)"
     if kind == "timestamptz":
         return f"{column} - copy * interval '{DAYS_FOR_A_COPY} days'"
     return f"{column} || '-' || copy" if column in ("key", "external_id") else f'"{column}"'
