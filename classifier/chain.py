@@ -19,11 +19,13 @@ def chain_order(correlated: NDArray) -> list[int]:
     """The category that the others predict best goes last, and so on backwards (van Meeuwen 2013, chapter 4)."""
     # A diagonal cell of the inverse is 1 / (1 - R²), and dropping a category is a rank-one update of the inverse.
     inverse = np.linalg.inv(correlated + 1e-3 * np.eye(len(correlated)))
-    backwards = []
-    for _ in range(len(correlated)):
-        last = int(np.argmax(inverse.diagonal().round(6)))
+    # Only the diagonal and one row are needed at each step, so the updates are kept as factors and never applied.
+    backwards, diagonal, factors = [], inverse.diagonal().copy(), np.zeros_like(inverse)
+    for step in range(len(correlated)):
+        last = int(np.argmax(diagonal.round(6)))
         backwards.append(last)
-        inverse -= np.outer(inverse[last], inverse[last] / inverse[last, last])
+        factors[step] = (inverse[last] - factors[:step, last] @ factors[:step]) / np.sqrt(diagonal[last])
+        diagonal -= factors[step] ** 2
     return backwards[::-1]
 
 
