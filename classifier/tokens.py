@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from classifier.counts import gather
 from classifier.inputs import Document
-from classifier.languages import stop_words
 from classifier.settings import PLACES, Settings
 from classifier.words import analyzer, lead_end, spaced
 
@@ -53,8 +52,7 @@ class Tokenizer:
     """Remembers every chunk and spelling that it meets. Not to be shared between threads."""
 
     def __init__(self, settings: Settings, number_of: Callable[[str], int]) -> None:
-        self._stop_words, self._reach = stop_words(settings.language), PLACES.index(settings.text)
-        self._analyze = analyzer(settings.language, settings.stemmer).analyze
+        self._analyzer, self._reach = analyzer(settings.language, settings.stemmer), PLACES.index(settings.text)
         self._number_of = number_of
         self._chunks: defaultdict[str, int] = defaultdict(count().__next__)
         self._chunk_starts, self._chunk_spellings = _Growing(0), _Growing()
@@ -89,7 +87,7 @@ class Tokenizer:
     def _learn(self, chunks: list[str]) -> None:
         spellings: list[int] = []
         ends, terms = [], []
-        offset, numbers, analyze, stops = self.remembered, self._spelling_numbers, self._analyze, self._stop_words
+        offset, numbers, analyze = self.remembered, self._spelling_numbers, self._analyzer.analyze
         for chunk in chunks:
             if chunk in numbers and chunk.isascii() and chunk.isalpha():
                 spellings.append(2 * numbers[chunk])
@@ -100,7 +98,7 @@ class Tokenizer:
                     if term and spelling not in numbers:
                         numbers[spelling] = len(self.spellings)
                         self.spellings.append(spelling)
-                        terms.append(-1 if spelling.casefold() in stops else self._number_of(term))
+                        terms.append(-1 if self._analyzer.is_stop_word(spelling) else self._number_of(term))
                     spellings.append(2 * numbers[spelling] + (start > 0) if term else 0)
             ends.append(offset + len(spellings))
         self._chunk_spellings.extend(spellings)

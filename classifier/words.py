@@ -9,11 +9,11 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import regex
 
-from classifier.languages import stemmer
+from classifier.languages import stemmer, stop_words
 
 LEAD_LENGTH = 500
 LONGEST_WORD = 60
@@ -23,7 +23,7 @@ _SPACED = rf"[[\p{{L}}\p{{M}}\p{{N}}\u00ad]--{_UNSPACED}]"
 _PIECE = regex.compile(
     rf"""(?P<unspaced>[{_UNSPACED}&&[\p{{L}}\p{{M}}]]+)
     | (?P<word>
-        [A-Za-z](?:\.[A-Za-z](?!{_SPACED}))+\.?             # U.S.
+        [A-Za-z](?:\.[A-Za-z](?!{_SPACED}))+(?:\.(?!{_SPACED}))?  # U.S.
         | {_SPACED}+(?:(?<=\p{{L}})[-‐‑](?=\d){_SPACED}+    # F-35
                      | &(?=\p{{L}}(?!{_SPACED})){_SPACED})?  # AT&T
     )
@@ -38,7 +38,7 @@ _LEFTOVERS = frozenset({"quot", "nbsp", "apos", "ldquo", "rdquo", "lsquo", "rsqu
 _LATIN = "[A-Za-zß-áã-öø-ÿÄÖÜÉ]{2,}"
 # A short cut for the commonest chunks: one word or two with a hyphen, perhaps between punctuation.
 _PLAIN = re.compile(rf"""([("“‘„«<]?)({_LATIN})(?:-({_LATIN}))?([,.:;!?)"”“»>]*)""").fullmatch
-_SPACE_ENTITY = "&nbsp;"
+_ENTITY = re.compile(r"&(?:#?\w{1,10};|nbsp\b)")
 _CHUNK = re.compile(r"\S+")
 _REST_OF_CHUNK = re.compile(rf"\S{{0,{LONGEST_WORD}}}(?!\S)")
 
@@ -52,21 +52,32 @@ class Analyzer:
     """Turns chunks into words. Safe to share between threads."""
 
     def __init__(self, language: str, algorithm: str = "snowball") -> None:
-        self._stem = stemmer(language, algorithm)
+        self._language, self._stem = language, stemmer(language, algorithm)
         self._lock = threading.Lock()
         self.term = lru_cache(maxsize=200_000)(self._term)
         self._remembered = lru_cache(maxsize=100_000)(self.analyze)
 
+    def is_stop_word(self, spelling: str) -> bool:
+        return self._folded(_cleaned(spelling)[0]) in self._stop_words
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return frozenset(map(self._folded, stop_words(self._language)))
+
+    def _folded(self, spelling: str) -> str:
+        folded = (spelling.replace("I", "ı") if self._language == "tr" else spelling).casefold()
+        return folded if folded.isascii() else unicodedata.normalize("NFKC", folded).translate(_UNMARKED)
+
     def _term(self, spelling: str) -> str:
-        folded = spelling.casefold()
-        if not folded.isascii():
-            folded = unicodedata.normalize("NFKC", folded).translate(_UNMARKED)
+        folded = self._folded(spelling)
         if not 1 < len(folded) <= LONGEST_WORD or folded.isnumeric() or folded in _LEFTOVERS:
             return ""
-        if not folded.isalpha() and folded.isascii():
-            return folded.rstrip(".").replace("-", "")
+        # The Turkish stemmer needs the dotless i, but foreign names and capitals are written with either.
+        dotted = folded.replace("ı", "i")
+        if not dotted.isalpha() and dotted.isascii():
+            return dotted.rstrip(".").replace("-", "")
         with self._lock:
-            return self._stem(folded)
+            return self._stem(folded).replace("ı", "i")
 
     def analyze(self, chunk: str) -> list[Word]:
         """The words of one chunk, with positions inside it."""
@@ -119,7 +130,11 @@ def analyzer(language: str, algorithm: str = "snowball") -> Analyzer:
 
 def spaced(text: str) -> str:
     """The text with real spaces in the place of entities for them, and every word where it was."""
-    return text.replace(_SPACE_ENTITY, " " * len(_SPACE_ENTITY)) if "&" in text else text
+    return _ENTITY.sub(_blank_if_space, text) if "&" in text else text
+
+
+def _blank_if_space(entity: re.Match[str]) -> str:
+    return " " * len(entity[0]) if html.unescape(entity[0]).isspace() else entity[0]
 
 
 def lead_end(body: str) -> int:

@@ -7,7 +7,6 @@ from nltk.stem import SnowballStemmer
 
 from classifier import LANGUAGES, Document, Settings
 from classifier.counting import count_terms
-from classifier.languages import stop_words
 from classifier.words import analyzer
 from tests.classifier.desks import suggestions, told_apart_by, trained
 
@@ -29,6 +28,25 @@ def test_entities_addresses_and_wrong_decoding_never_become_words():
         *("Oil", "gas", "wind", "farm")
     }
     assert analyzer("en").terms("cafÃ© caf&eacute; CAFE\u0301") == ("café",) * 3
+
+
+@pytest.mark.parametrize("space", ["\xa0", "&nbsp;", "&nbsp ", "&#160;", "&#xA0;", "&thinsp;", "&#10;"])
+def test_a_phrase_is_found_across_any_kind_of_space(space):
+    assert "olive oil" in counted(f"olive{space}oil, " * 4)
+
+
+def test_a_phrase_is_never_quoted_with_a_hyphen_that_the_text_lacks():
+    assert counted("U.S.officials, " * 4) == {"U.S", "officials"}
+
+
+@pytest.mark.parametrize(("language", "text"), [("de", "für f&uuml;r fÃ¼r Ü\xadber u\u0308ber"), ("tr", "İÇİN NASIL")])
+def test_a_stop_word_is_left_out_however_it_is_written(language, text):
+    assert counted(text, language) == set()
+
+
+@pytest.mark.parametrize("forms", ["ışık IŞIK Işıkları", "İstanbul İSTANBUL istanbul ISTANBUL", "COVID-19 Covid-19"])
+def test_turkish_capitals_count_as_their_small_letters(forms):
+    assert len(set(analyzer("tr").terms(forms))) == 1
 
 
 def test_every_language_that_nltk_stems_is_stemmed():
@@ -61,5 +79,5 @@ def test_any_text_is_counted_as_it_is_highlighted(text):
     counts, lexicon = count_terms([Document(text)], Settings(phrases=False))
 
     assert all(text[start:end] == spelling for _, spelling, start, end in words)
-    expected = Counter(term for term, spelling, _, _ in words if spelling.casefold() not in stop_words("en"))
+    expected = Counter(term for term, spelling, _, _ in words if not analyzer("en").is_stop_word(spelling))
     assert dict(zip((lexicon.terms[term] for term in counts.terms), counts.mentions[2], strict=True)) == expected
