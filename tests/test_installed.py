@@ -57,6 +57,16 @@ def test_the_site_trains_in_a_process_of_its_own(installed, unpacked_wheel):
     assert wait_until(lambda: installed.rows(outcome), "training has ended")[0] == ("done",)
 
 
+def test_someone_who_missed_the_first_password_is_told_how_to_get_in(installed):
+    for _ in range(2):
+        with installed:
+            installed.start("serve")
+            installed.wait_until_ready()
+
+    assert installed.log("serve").count("with the password") == 1
+    assert "newsdesk changepassword admin" in installed.log("serve")
+
+
 def test_the_worker_suggests_for_all_of_reuters(installed, shared, tmp_path):
     corpus = shared / "corpora" / "reuters"
     installed.run("import_articles", corpus / "train.jsonl")

@@ -68,6 +68,13 @@ def test_restore_does_not_pull_the_data_from_under_a_running_job(backup, desk):
         call_command("restore", backup, "--overwrite")
 
 
+def test_a_folder_that_cannot_be_written_to_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_: False)
+
+    with pytest.raises(CommandError, match=f"{tmp_path} cannot be written to"):
+        call_command("backup", tmp_path / "backup")
+
+
 def rewritten(change):
     return lambda packed: gzip.compress(b"".join(change(gzip.decompress(packed).splitlines(keepends=True))))
 

@@ -42,6 +42,8 @@ def write_file(path: Path) -> Counter[str]:
         _check_replaceable(path)
     elif not path.parent.is_dir():
         raise Refusal(f"There is no folder {path.parent}.")
+    if not os.access(path.parent, os.W_OK):
+        raise Refusal(f"The folder {path.absolute().parent} cannot be written to.")
     descriptor, unfinished = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
         with os.fdopen(descriptor, "wb") as file:

@@ -52,6 +52,9 @@ class Command(DeskCommand):
         self.stdout.write(f"Newsdesk is at {settings.PUBLIC_URL or f'http://{name}:{port}'}{desk.prefix}/")
         if demo or not User.objects.exists():
             self.stdout.write(f"Sign in as admin with the password {_new_admin_password()}")
+        elif not User.objects.exclude(last_login=None).exists():
+            first = User.objects.earliest("pk").username
+            self.say(f"Nobody has signed in yet. If the password is lost, run `newsdesk changepassword {first}`.")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         server.run()
