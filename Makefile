@@ -23,14 +23,15 @@ lint: $(VENV)/.develops
 bench: $(VENV)/.develops
 	$(BIN)/python -m benchmarks.accuracy $(CORPORA)
 
-$(BIN)/python:
+# Not bin/python, which is left behind when the making of an environment fails half way.
+$(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --upgrade pip
 
-$(VENV)/.runs: pyproject.toml | $(BIN)/python
+$(VENV)/.runs: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.develops: pyproject.toml | $(BIN)/python
+$(VENV)/.develops: pyproject.toml | $(BIN)/pip
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@ $(VENV)/.runs

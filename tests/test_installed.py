@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import venv
 import zipfile
 
 import pytest
@@ -35,6 +36,14 @@ def serve(installed, *options):
     installed.wait_until_ready()
     address, password = re.search(r"is at (\S+)/\n.* password (\S+)", installed.log("serve")).groups()
     return Browser(address).sign_in("admin", password)
+
+
+def test_make_mends_an_environment_that_was_left_without_pip(tmp_path):
+    venv.create(tmp_path, with_pip=False, symlinks=True)
+
+    plan = subprocess.run(["make", "--dry-run", "demo", f"VENV={tmp_path}"], cwd=ROOT, capture_output=True, text=True)
+
+    assert f"-m venv {tmp_path}" in plan.stdout
 
 
 def test_the_demo_serves_suggestions_from_a_folder_of_its_own(installed):
