@@ -14,6 +14,8 @@ REST_SECONDS = 10
 _resting_until = 0.0
 # A message without ids only says "look for work". Behind a backlog, thousands of those would bury every other task.
 NUDGE_SECONDS = 10
+# Waiting work is sent again and again, so a worker that has been away for days must be able to pass over the copies.
+MESSAGE_SECONDS = 600
 
 
 def wake(task: str, *ids: int, queue: str = "celery") -> None:
@@ -39,8 +41,9 @@ def _send(task: str, ids: tuple[int, ...], queue: str) -> None:
     # Imported late: most commands never send anything.
     from newsdesk.celery import app
 
+    lifetime = MESSAGE_SECONDS if ids else NUDGE_SECONDS
     try:
-        app.send_task(task, ids, queue=queue, retry=False, ignore_result=True, expires=None if ids else NUDGE_SECONDS)
+        app.send_task(task, ids, queue=queue, retry=False, ignore_result=True, expires=lifetime)
     except Exception as problem:
         # Whatever went wrong, the caller's work is committed, and must not look as if it had failed.
         _resting_until = time.monotonic() + REST_SECONDS

@@ -95,6 +95,18 @@ def test_a_job_that_keeps_killing_its_worker_fails_with_that_reason(desk):
     assert after_running(job) == ("failed", jobs.LOST_WORKER)
 
 
+def test_a_waiting_job_is_sent_again_in_messages_that_expire(transactional_db, desk, settings, monkeypatch):
+    settings.SEND_MESSAGES, sent = True, []
+    monkeypatch.setattr("newsdesk.core.broker._resting_until", 0)
+    monkeypatch.setattr("newsdesk.celery.app.send_task", lambda task, ids, **options: sent.append((ids, options)))
+    job = jobs.queue(desk, "greet", who="later")
+    Job.objects.update(overdue_at=timezone.now())
+    jobs.sweep()
+
+    assert [ids for ids, _ in sent] == [(job.pk,), (job.pk,)]
+    assert all(options["expires"] > jobs.RESEND_AFTER.total_seconds() for _, options in sent)
+
+
 def test_a_cancelled_job_does_not_start(desk):
     job = jobs.queue(desk, "greet", who="nobody")
     jobs.cancel(job)
