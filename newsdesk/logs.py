@@ -27,6 +27,13 @@ class DiscreetHandler(logging.StreamHandler):
         return _PASSWORD_LINK.sub("<link>", super().format(record))
 
 
+def _in_our_terms(record: logging.LogRecord) -> bool:
+    """Django's advice about an unknown host names a setting that operators cannot reach."""
+    record.msg, record.args = record.getMessage().replace("ALLOWED_HOSTS", "NEWSDESK_HOSTS"), None
+    record.exc_info = None
+    return True
+
+
 def configuration() -> dict[str, Any]:
     return {
         "version": 1,
@@ -37,6 +44,7 @@ def configuration() -> dict[str, Any]:
         "loggers": {
             "newsdesk": {"level": environment.choice("NEWSDESK_LOG_LEVEL", "warning", "info", "error").upper()},
             "django.request": {"level": "ERROR"},
+            "django.security.DisallowedHost": {"filters": [_in_our_terms]},
             "waitress.queue": {"level": "ERROR"},
             "gunicorn.error": {"level": "INFO", "propagate": True},
             # Its lines hold query strings, and `request_log` has the rest.

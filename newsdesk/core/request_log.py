@@ -11,6 +11,7 @@ from django.utils.encoding import escape_uri_path
 from newsdesk.core.guessing import address_of
 
 log = logging.getLogger("newsdesk.requests")
+LINE = "%(method)s %(path)s %(status)s in %(milliseconds)s ms, for %(user)r at %(address)s"
 PROBES = {"/healthz", "/readyz", "/metrics"}
 
 
@@ -29,7 +30,7 @@ def log_requests(get_response: Callable[[Any], HttpResponse]) -> Callable[[Any],
                 "user": getattr(vars(request).get("_cached_user"), "username", ""),
                 "address": address_of(request),
             }
-            log.info("%(method)s %(path)s %(status)s in %(milliseconds)s ms", fields, extra=fields)
+            log.info(LINE, fields, extra=fields)
         return response
 
     return logged

@@ -73,6 +73,15 @@ def test_the_request_log_says_who_asked_and_keeps_no_query(admin, editor, client
 
     (line,) = caplog.records
     assert (line.user, line.path, line.status) == ("admin", f"/manage/people/{editor.pk}/", 200)
+    assert line.getMessage().endswith("for 'admin' at 127.0.0.1")
+
+
+def test_an_unknown_host_is_logged_with_the_setting_that_admits_it(client, caplog):
+    assert client.get("/healthz", headers={"Host": "news.lan"}).status_code == 400
+
+    (line,) = caplog.records
+    assert "add 'news.lan' to NEWSDESK_HOSTS" in line.getMessage()
+    assert not line.exc_info
 
 
 def test_no_log_holds_a_password_link_even_if_it_is_cut_short_or_fails(admin, editor, client_of, caplog, monkeypatch):
