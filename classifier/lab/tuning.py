@@ -44,6 +44,8 @@ class _Search:
     def run(self) -> None:
         self.score(self.best)
         idle = {"source", "source_smoothing"} if len(set(self._dataset.sources)) < 2 else set()
+        if not self._dataset.dated.any():
+            idle.add("recency")
         try:
             for better in climb(self.best, self.score, frozenset(idle)):
                 self.best = better
@@ -162,7 +164,8 @@ def _trials(search: _Search, current: Settings) -> Section:
     ]
     values = list(scores.values())
     series = {"Trial": values, "Best so far": np.maximum.accumulate(values).tolist()}
-    chart = Chart(f"{measure}, trial by trial", [str(number + 1) for number in range(len(values))], series)
+    numbers, start = [str(number + 1) for number in range(len(values))], scores[current]
+    chart = Chart(f"{measure}, trial by trial", numbers, series, reaches=(start - 0.01, min(1, start + 0.01)))
     text = "The best of many trials is partly lucky, so these figures flatter it. Only the final check is fair."
     return Section("The search", text, [chart], [Table("Every trial", ["Changes", measure, "Points"], rows, True)])
 

@@ -68,5 +68,5 @@ def _draw(chart: Chart) -> SafeString:
         x_labels=list(labels),
         x_labels_major=list(labels[:: 1 + len(labels) // (MOST_X_LABELS + 1)]),
         show_minor_x_labels=bars,
-        max_scale=6,
+        max_scale=10 if chart.is_wide else 6,
     )

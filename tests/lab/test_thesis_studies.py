@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from classifier import Category
+from classifier import Category, Settings
 from classifier.lab import Bench, Options, study
 from tests.lab.archives import (
     CLUES,
@@ -23,7 +23,8 @@ def run(name, examples, tree=TREE, **options):
 
 
 def test_features_finds_that_only_the_amount_of_text_matters():
-    findings = run("features", archive(clue_at_the_end, 150), by_date=True)
+    examples = archive(lambda key, chance: clue_at_the_end(key, chance) | {"title": "Reuters"}, 150)
+    findings = study("features")(Bench(examples, TREE, Settings("de"), Options(by_date=True)))
 
     assert len(figures(findings)) == 48
     assert all((f1 > 0.9) == name.endswith("whole text") for name, f1 in figures(findings).items())
@@ -32,6 +33,7 @@ def test_features_finds_that_only_the_amount_of_text_matters():
     assert [name for name, row in effects.items() if row["Verdict"] == "clear"] == ["text"]
     assert any(said.startswith("The choice of text matters") for said in findings.conclusions)
     assert len({chart.reaches for chart in findings.sections[1].charts}) == 1
+    assert findings.conclusions[-1].startswith("The built-in blocklist is English")
 
 
 def test_noise_is_not_called_a_win():

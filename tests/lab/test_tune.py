@@ -96,3 +96,12 @@ def test_a_budget_too_small_for_one_model_is_refused():
 def test_a_small_archive_is_refused():
     with pytest.raises(TooFewExamples, match="needs 100 different labelled articles, and there are 60"):
         study("tune")(Bench(archive(no_clue, 60), TREE))
+
+
+def test_no_time_is_spent_on_recency_without_dates(monkeypatch):
+    monkeypatch.setattr(search, "KNOBS", {"recency": search.KNOBS["recency"]})
+    undated = [replace(e, document=replace(e.document, published=None)) for e in archive(no_clue)]
+
+    findings = study("tune")(Bench(undated, TREE))
+
+    assert [row.setting for row in findings.rows] == [tuning.CURRENT]

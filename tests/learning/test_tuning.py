@@ -84,6 +84,13 @@ def test_the_commands_winner_can_be_applied_from_the_page(client, tmp_path):
     assert "Apply and train" in page(client)
 
 
+@pytest.mark.usefixtures("tunable")
+def test_a_winner_for_another_language_is_not_offered(desk, tmp_path):
+    call_command("experiment", "tune", "--language", "de", "--out", str(tmp_path))
+
+    assert not desk.tunings.exists()
+
+
 def test_a_tuned_version_that_fails_the_promotion_check_is_held(desk, winner, client, work, monkeypatch):
     first = train_version(desk).version
     monkeypatch.setattr(Comparison, "clearly_worse", True)
