@@ -17,7 +17,8 @@ class Token(models.Model):
     """A key to one desk's API. It acts in its user's name, and can never do more than they can."""
 
     desk = models.ForeignKey(Desk, models.CASCADE, related_name="tokens")
-    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    # The token outlives its user, since the articles that it brought are known by it. It can then be renewed.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="tokens")
     name = models.CharField(max_length=100)
     role = models.CharField(max_length=10, choices=TokenRole, default=TokenRole.EDITOR)
     # Requests a minute.

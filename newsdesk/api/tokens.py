@@ -35,9 +35,9 @@ def issue(token: Token) -> str:
     """Save the token with a new secret, which is returned and cannot be seen again. Any earlier one stops working."""
     highest = highest_role(token.user, token.desk)
     if highest is None:
-        raise Refusal(f"{token.user.username} is not an active member of this desk.")
+        raise Refusal(f"{token.user} is not an active member of this desk.")
     if _RANKS.index(TokenRole(token.role)) > _RANKS.index(highest):
-        raise Refusal(f"{token.user.username} is not an admin of this desk, so their token cannot be one.")
+        raise Refusal(f"{token.user} is not an admin of this desk, so their token cannot be one.")
     secret = PREFIX + secrets.token_hex(24)
     token.digest, token.ending, token.revoked = _digest(secret), secret[-4:], None
     token.save()
@@ -48,8 +48,8 @@ def revoke(token: Token) -> None:
     Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
 
 
-def highest_role(user: User, desk: Desk) -> TokenRole | None:
-    if not user.is_active:
+def highest_role(user: User | None, desk: Desk) -> TokenRole | None:
+    if not user or not user.is_active:
         return None
     role = Role.ADMIN if user.is_superuser else roles_of(user).get(desk)
     return TokenRole(role.value) if role else None

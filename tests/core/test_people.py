@@ -1,5 +1,6 @@
 import pytest
 from django.test import Client
+from django.urls import reverse
 
 from newsdesk.api import tokens
 from newsdesk.api.models import Token
@@ -161,3 +162,15 @@ def test_an_admin_cannot_redirect_the_mail_of_someone_who_has_signed_in(admin, e
 
 def test_an_admin_gets_no_link_past_their_own_current_password(admin, client_of):
     assert "link" not in client_of(admin).get(page(admin)).context
+
+
+def test_a_token_can_be_renewed_after_its_user_is_gone(desk, admin, editor, client_of):
+    secret = tokens.issue(token := Token(desk=desk, user=editor, name="CMS"))
+    client = client_of(admin)
+
+    client.post(page(editor, "remove/"))
+
+    assert not tokens.recognise(secret)
+    assert reverse("replace-token", args=[token.pk]) in client.get(reverse("tokens")).text
+    assert client.post(reverse("replace-token", args=[token.pk])).status_code == 200
+    assert desk.tokens.get(revoked=None, user=admin).channel == token.channel

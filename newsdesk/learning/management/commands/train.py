@@ -6,10 +6,13 @@ from django.core.management.base import CommandParser
 
 from newsdesk.core.commands import DeskCommand
 from newsdesk.core.models import Desk
+from newsdesk.core.wording import counted
 from newsdesk.learning import plans
 from newsdesk.learning.languages import language_code, language_name
 from newsdesk.learning.management.progress import stage_printer
 from newsdesk.learning.training import train_now
+
+ENOUGH_TO_ESTIMATE = 20
 
 
 class Command(DeskCommand):
@@ -32,10 +35,11 @@ class Command(DeskCommand):
         if plans.settings_of(desk).rules_only:
             self.say("The desk is in rules-only mode, until it is trained with --no-rules-only.")
         report = train_now(desk, stage_printer(self.say))
-        self.stdout.write(
-            f"Learned from {report.version.example_count:,} articles in {report.seconds:.1f} s. Estimated precision "
-            f"{report.tally.precision:.1%}, recall {report.tally.recall:.1%}, F1 {report.tally.f1:.3f}."
-        )
+        tally, examples = report.tally, report.version.example_count
+        estimate = f"Estimated precision {tally.precision:.1%}, recall {tally.recall:.1%}, F1 {tally.f1:.3f}."
+        if examples < ENOUGH_TO_ESTIMATE:
+            estimate = "That is too few to estimate its accuracy."
+        self.stdout.write(f"Learned from {counted(examples, 'article')} in {report.seconds:.1f} s. {estimate}")
         self.stdout.write(report.outcome)
         if not report.version.is_live:
             self.say("An admin can put it live under Manage > Models.")
