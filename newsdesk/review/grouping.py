@@ -43,7 +43,7 @@ def groups_of(article_ids: Sequence[int], tree: Tree) -> list[Group]:
 
 
 def in_group(articles: QuerySet[Article], key: str, tree: Tree) -> QuerySet[Article]:
-    filings = Filing.objects.filter(article=OuterRef("pk"))
-    return articles.filter(
-        ~Exists(filings) if key == OTHER else Exists(filings.filter(category__in=tree.keys_under(key)))
-    )
+    if key == OTHER:
+        return articles.filter(~Exists(Filing.objects.filter(article=OuterRef("pk"))))
+    # Listed once: asked for each article, SQLite would look up each of a parent's children in turn.
+    return articles.filter(pk__in=Filing.objects.filter(category__in=tree.keys_under(key)).values("article"))

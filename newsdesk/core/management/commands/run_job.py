@@ -15,5 +15,5 @@ class Command(DeskCommand):
 
     def handle(self, *, job_id: int, **options: Any) -> None:
         if hasattr(os, "nice"):
-            os.nice(10)
+            os.nice(15)
         running.run(job_id)
