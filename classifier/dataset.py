@@ -133,9 +133,9 @@ def prepare(
 
 def key_table(keys: Sequence[frozenset[str]], categories: Sequence[Category]) -> NDArray:
     columns = {category.key: column for column, category in enumerate(categories)}
-    table = np.zeros((len(keys), len(categories)), bool)
-    for row, row_keys in enumerate(keys):
-        for key in row_keys:
-            if key in columns:
-                table[row, columns[key]] = True
-    return table
+    distinct: dict[frozenset[str], int] = {}
+    rows = [distinct.setdefault(row_keys, len(distinct)) for row_keys in keys]
+    table = np.zeros((len(distinct), len(categories)), bool)
+    for row, row_keys in enumerate(distinct):
+        table[row, [columns[key] for key in row_keys if key in columns]] = True
+    return table[rows]

@@ -29,8 +29,8 @@ class Category:
 class Example:
     """A document as people filed it.
 
-    `unknown` categories count neither for nor against. Examples that share a `group`, such as duplicates, stay on
-    one side of every split.
+    `unknown` categories count neither for nor against, unless the example is filed under them; so many examples can
+    share one set. Examples that share a `group`, such as duplicates, stay on one side of every split.
     """
 
     document: Document

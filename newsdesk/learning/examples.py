@@ -107,9 +107,9 @@ def _label(decisions: QuerySet[Decision], tree: Tree, ruled_out: Mapping[int, se
         return frozenset(node.key for node in nodes if not node.retired), bereft
 
     @cache
-    def unknown_in(era: int, imported: bool, bereft: frozenset[str]) -> frozenset[str]:
+    def unknown_in(era: int, imported: bool, bereft: frozenset[str], answered: frozenset[str]) -> frozenset[str]:
         blind = {key for key, spans in blind_spans.items() if any(start <= eras[era] < end for start, end in spans)}
-        return bereft.union(blind, used - archived if imported else ())
+        return bereft.union(blind, used - archived if imported else ()) - answered
 
     columns = decisions.order_by("pk").values_list(
         "article", "pk", "method", Coalesce("judged_in_full", "created"), "categories"
@@ -128,9 +128,8 @@ def _label(decisions: QuerySet[Decision], tree: Tree, ruled_out: Mapping[int, se
     eras = sorted({-inf, *(edge for spans in blind_spans.values() for span in spans for edge in span)})
     labelled = []
     for origin, judged, chosen, bereft in rows:
-        unknown = unknown_in(bisect_right(eras, judged) - 1, origin.decision_id in imported, bereft)
-        answered = chosen.union(ruled_out.get(origin.article_id, ()))
-        labelled.append(_Labelled(origin, chosen, unknown if unknown.isdisjoint(answered) else unknown - answered))
+        era, answered = bisect_right(eras, judged) - 1, frozenset(ruled_out.get(origin.article_id, ()))
+        labelled.append(_Labelled(origin, chosen, unknown_in(era, origin.decision_id in imported, bereft, answered)))
     return labelled
 
 

@@ -115,7 +115,10 @@ def _suggested(model: "classifier.Model", examples: Sequence[Example], tree: Tre
 
 
 def _known(suggested: Sequence[Set[str]], examples: Sequence[Example]) -> list[Set[str]]:
-    return [keys - example.unknown for keys, example in zip(suggested, examples, strict=True)]
+    return [
+        (keys - example.unknown) | (keys & example.categories)
+        for keys, example in zip(suggested, examples, strict=True)
+    ]
 
 
 def _result(scores: Scores, beta: float) -> Result:

@@ -66,7 +66,9 @@ def test_an_older_decision_is_no_evidence_against_a_new_category(desk, categorie
 
     assert examples[unasked.article_id].unknown == {hydrogen.key, nuclear.key}
     assert examples[ruled_out.article_id].unknown == {nuclear.key}
-    assert examples[amended.article_id].unknown == {nuclear.key}
+    assert examples[amended.article_id].categories == {categories.oil.key, hydrogen.key}
+    # One set for all such articles: half a million of their own would take gigabytes.
+    assert examples[amended.article_id].unknown is examples[unasked.article_id].unknown
     assert examples[later.article_id].unknown == set()
 
 

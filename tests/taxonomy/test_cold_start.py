@@ -34,7 +34,7 @@ def label_for(desk, article, category):
     [example] = [
         e for e, origin in zip(corpus.examples, corpus.origins, strict=True) if origin.article_id == article.pk
     ]
-    return "unknown" if category.key in example.unknown else "yes" if category.key in example.categories else "no"
+    return "yes" if category.key in example.categories else "unknown" if category.key in example.unknown else "no"
 
 
 @pytest.fixture
