@@ -97,12 +97,13 @@ def time_load(site: Installation, options: argparse.Namespace) -> Timings:
 
 def _browser(site: Installation, session: str) -> Browser:
     browser = Browser(site.url)
-    browser.session.cookies.update({"sessionid": session, "csrftoken": "a" * 32})
+    browser.session.cookies["sessionid"] = session
     return browser
 
 
 def _editing(browser: Browser, timings: Timings) -> Callable[[], None]:
     page, category = ReviewPage(browser), browser.get("/review/categories/").json()[0]["key"]
+    browser.get("/review/")
     page.move_on()
 
     def confirm_and_next() -> None:

@@ -74,6 +74,9 @@ def _lengthen_past(postgres: Postgres, articles: int) -> None:
             INSERT INTO {table} ({names}) SELECT {values}
             FROM generate_series((SELECT max(copy) FROM copies), 1, -1) AS round, LATERAL (
                 SELECT t.*, copy FROM {table} t JOIN copies ON original = {article} AND copy = round OFFSET 0) t""")
+    query("""
+        UPDATE articles_article copy SET duplicate_of_id = NULL WHERE duplicate_of_id IS NOT NULL
+        AND NOT EXISTS (SELECT FROM articles_article WHERE id = copy.duplicate_of_id)""")
     query(f"UPDATE taxonomy_category SET created = created - interval '{40 * DAYS_FOR_A_COPY} days'")
     query(f"{word_index}; DROP TABLE copies; DELETE FROM learning_tallycursor")
 
