@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, fields
 from datetime import date, datetime, timedelta
 from typing import Any, Self
 
-from django.db.models import Min, Sum
+from django.db.models import Count, Min, Sum
 from django.utils import timezone
 
 from classifier import Tally
@@ -79,9 +79,10 @@ class Queue:
 
 
 def queue_of(desk: Desk) -> Queue:
-    waiting = desk.articles.waiting()
-    first = desk.articles.filter(pk=waiting.aggregate(first=Min("pk"))["first"])
-    return Queue(waiting.count(), first.values_list("received", flat=True).first())
+    # Asked for the least id alone, PostgreSQL would walk the whole archive from its start.
+    waiting = desk.articles.waiting().aggregate(count=Count("*"), first=Min("pk"))
+    first = desk.articles.filter(pk=waiting["first"])
+    return Queue(waiting["count"], first.values_list("received", flat=True).first())
 
 
 def overall(desk: Desk, period: Period) -> Totals:

@@ -93,7 +93,7 @@ def _file(policy: AutoFiling, sets: Sequence[SuggestionSet]) -> None:
     seen_versions = {stored.pk: stored.article.version for stored in sets}
     # What a person has touched, or has in hand, stays with people.
     certain = (
-        evidence.fileable()
+        SuggestionSet.objects.filter(evidence.fileable())
         .filter(pk__in=seen_versions, certainty__gte=policy.certainty)
         .filter(article__decisions=None, article__deferrals=None, article__spot_check=None, article__tidied=False)
         .exclude(article__claimed_until__gt=timezone.now())

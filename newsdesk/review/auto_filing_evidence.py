@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from newsdesk.core.models import Desk
 from newsdesk.review.models import Decision, Method
@@ -56,11 +56,13 @@ class Evidence:
 
 
 def evidence_of(desk: Desk) -> Evidence:
-    judged = single_decisions(desk).filter(Exists(fileable().filter(pk=OuterRef("suggestion_set"))))
+    judged = single_decisions(desk).filter(
+        Exists(SuggestionSet.objects.filter(fileable(), pk=OuterRef("suggestion_set")))
+    )
     rows = judged.order_by("-created").values_list("suggestion_set__certainty", "corrections")[:RECENT]
     # Counted on arrivals, since editors see few of the certain articles once auto-filing is on.
     arrivals = SuggestionSet.objects.filter(article__desk=desk, is_current=True, model_version__isnull=False)
-    recent = arrivals.annotate(ok=Exists(fileable().filter(pk=OuterRef("pk")))).order_by("-pk")[:RECENT]
+    recent = arrivals.annotate(ok=fileable()).order_by("-pk")[:RECENT]
     return Evidence(
         outcomes=sorted(((certainty, corrections == 0) for certainty, corrections in rows), reverse=True),
         recent=sorted(certainty if ok else -1 for certainty, ok in recent.values_list("certainty", "ok")) or [-1],
@@ -72,14 +74,11 @@ def single_decisions(desk: Desk) -> QuerySet[Decision]:
     return desk.decisions.filter(method=Method.SINGLE, is_current=True, corrections__isnull=False)
 
 
-def fileable() -> QuerySet[SuggestionSet]:
+def fileable() -> Q:
     """Sets that the model stands behind: learned, more than a guess, and with no doubt that the article belongs."""
     suggestions = Suggestion.objects.filter(suggestion_set=OuterRef("pk"))
-    return SuggestionSet.objects.filter(
-        Exists(suggestions),
-        ~Exists(suggestions.exclude(best_guess=False, by_keywords=False)),
-        off_topic__isnull=True,
-    )
+    doubtful = suggestions.exclude(best_guess=False, by_keywords=False)
+    return Q(Exists(suggestions), ~Exists(doubtful), off_topic__isnull=True)
 
 
 def lower_bound(right: int, judged: int) -> float:

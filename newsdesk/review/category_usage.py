@@ -30,9 +30,11 @@ def usage_of(keys: Collection[str]) -> Usage:
     )
 
 
-def article_counts(desk: Desk, tree: Tree) -> Counter[str]:
+def article_counts(tree: Tree) -> Counter[str]:
     """By today's keys. A parent counts its subcategories' articles too, and each article once."""
-    stored = dict(Filing.objects.filter(category__desk=desk).values_list("category").annotate(count=Count("*")))
+    stored = dict(
+        Filing.objects.filter(category__in=list(tree.nodes)).values_list("category").annotate(count=Count("*"))
+    )
     counts: Counter[str] = Counter()
     for key in tree.nodes:
         used = tree.keys_under(key) & stored.keys()

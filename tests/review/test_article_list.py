@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from newsdesk.articles.models import Article
+from newsdesk.review import listing
 from newsdesk.review.models import Decision, Method, SpotCheck
 from newsdesk.review.rows import Row
 from tests.review.tabs import state_of
@@ -95,7 +96,7 @@ def test_a_selection_cannot_reach_another_desk(client_of, editor, other_desk, ne
 
 
 def test_deciding_many_leads_back_to_the_same_page_of_the_list(tab_of, editor, new_article, monkeypatch):
-    monkeypatch.setattr("newsdesk.review.views.articles.PAGE_SIZE", 1)
+    monkeypatch.setattr(listing, "PAGE_SIZE", 1)
     new_article("older"), new_article("newer")
     tab = tab_of(editor, "/articles/?page=2")
     assert tab.press("Not for us", article=selection(tab)).titles == ["older"]
@@ -105,3 +106,21 @@ def test_an_article_whose_text_changed_after_it_was_listed_is_left_alone(tab_of,
     article, tab = new_article(), tab_of(editor, "/articles/")
     tab_of(editor, article).press("Tidy").press("Save the text", title="Another title")
     assert "changed after the list was shown" in tab.press("Not for us", article=selection(tab)).text
+
+
+@pytest.mark.postgres
+def test_a_large_archive_is_counted_only_so_far_and_every_page_can_be_reached(
+    editor, client_of, categories, new_article, file_under, monkeypatch
+):
+    for name, value in {"PAGE_SIZE": 2, "COUNTED": 4, "FETCHED_WHOLE": 1}.items():
+        monkeypatch.setattr(listing, name, value)
+    filed = [file_under(new_article(), categories.oil).article_id for _ in range(7)]
+    for _ in range(5):
+        new_article()
+
+    pages = [client_of(editor).get("/articles/", {"status": "reviewed", "page": n}) for n in (1, 2, 3, 4)]
+
+    assert [str(tab.count) for tab in pages[0].context["tabs"]] == ["9+", "5", "4+"]
+    assert "Page 1 of 2+" in pages[0].text
+    assert [page.context["page"].has_next() for page in pages] == [True, True, True, False]
+    assert [pk for page in pages for pk in page.context["page"]] == filed[::-1]

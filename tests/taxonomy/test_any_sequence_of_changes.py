@@ -167,7 +167,7 @@ class Desk(RuleBasedStateMachine):
             assert [node.path for node in tree.labels(keys)] == [rows.path(key) for key in chosen]
             counts.update({*chosen, *filter(None, map(rows.parent, chosen))})
             labels.append(sorted(filter(rows.is_offered, chosen)))
-        assert +article_counts(self.desk, tree) == counts
+        assert +article_counts(tree) == counts
         assert sorted(sorted(example.categories) for example in desk_examples(self.desk).examples) == sorted(labels)
 
     @invariant()

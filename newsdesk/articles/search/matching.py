@@ -10,7 +10,7 @@ from newsdesk.articles.models import Article
 from newsdesk.articles.search.query import Query, Term
 
 # Ranking and counting every match of a common word would grow with the archive.
-MAX_MATCHES = 5000
+MAX_MATCHES = 2000
 
 SQLITE = """
     SELECT rowid, -bm25(article_search, 4, 1) FROM article_search

@@ -61,7 +61,7 @@ def node_or_404(tree: Tree, key: str) -> Node:
 
 def workspace(desk: Desk, selected_key: str) -> dict[str, Any]:
     tree, qualities = tree_of(desk), quality_of(desk)
-    counts = article_counts(desk, tree)
+    counts = article_counts(tree)
     branches = [
         [(node, f"{counts[node.key]:,}", qualities.get(node.key)) for node in (parent, *tree.children(parent.key))]
         for parent in tree.children(None)
