@@ -21,10 +21,13 @@ def site(tmp_path_factory):
 
 def test_the_server_is_killed_mid_batch_and_mid_training(site):
     with site.at_work():
-        with site.halted("training") as training, site.halted("batch") as batch:
+        with site.halted("training") as training:
             site.admin.post("/manage/models/train/")
-            training(), batch()
-            site.kill("serve")
+            training()
+            # Only now, since a halted batch holds SQLite's one write lock.
+            with site.halted("batch") as batch:
+                batch()
+                site.kill("serve")
         site.start("serve")
 
     assert "The worker stopped" in site.end_of_training()[1]
