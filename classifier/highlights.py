@@ -8,11 +8,10 @@ from functools import lru_cache
 from classifier.conditions import WordCondition
 from classifier.inputs import Document
 from classifier.rules import Rule
-from classifier.words import analyzer
+from classifier.words import CHUNK, analyzer
 
 Span = tuple[int, int]
 MOST_KEYWORDS_SHOWN = 3
-_CHUNK = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class _Phrases:
     def find(self, text: str) -> Iterator[tuple[str, Span]]:
         # Few chunks can begin a phrase, and only the text from each of those is worth reading word by word.
         openers = set(filter(self._can_begin, set(text.split())))
-        for chunk in _CHUNK.finditer(text) if openers else ():
+        for chunk in CHUNK.finditer(text) if openers else ():
             if chunk[0] in openers and (window := self._window.match(text, chunk.start())):
                 for phrase, (start, end) in self._find_all(window[0]):
                     if start < len(chunk[0]):

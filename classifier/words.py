@@ -39,7 +39,7 @@ _LATIN = "[A-Za-zß-áã-öø-ÿÄÖÜÉ]{2,}"
 # A short cut for the commonest chunks: one word or two with a hyphen, perhaps between punctuation.
 _PLAIN = re.compile(rf"""([("“‘„«<]?)({_LATIN})(?:-({_LATIN}))?([,.:;!?)"”“»>]*)""").fullmatch
 _ENTITY = re.compile(r"&(?:#?\w{1,10};|nbsp\b)")
-_CHUNK = re.compile(r"\S+")
+CHUNK = re.compile(r"\S+")
 _REST_OF_CHUNK = re.compile(rf"\S{{0,{LONGEST_WORD}}}(?!\S)")
 
 
@@ -112,7 +112,7 @@ class Analyzer:
 
     def words(self, text: str) -> Iterator[Word]:
         """The words of a whole text, with positions inside it."""
-        for chunk in _CHUNK.finditer(spaced(text)):
+        for chunk in CHUNK.finditer(spaced(text)):
             offset = chunk.start()
             analyze = self._remembered if len(chunk[0]) <= LONGEST_WORD else self.analyze
             for term, spelling, start, end in analyze(chunk[0]):
